@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bonnet/bonnet/internal/render"
+)
+
+// output holds the flags that say where a report goes, and in what form.
+type output struct {
+	json bool
+	path string
+}
+
+func (o *output) addFlags(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&o.json, "json", false, "write the report as JSON")
+	cmd.Flags().StringVarP(&o.path, "output", "o", "", "write the report to `FILE`")
+}
+
+// write calls produce with standard output, or with the file that -o names.
+func (o *output) write(produce func(io.Writer) error) error {
+	if o.path == "" || o.path == "-" {
+		return produce(os.Stdout)
+	}
+	return writeWhole(o.path, produce)
+}
+
+// report writes a report as JSON if that was asked for, and otherwise with text.
+func (o *output) report(report any, text func(*render.Writer)) error {
+	return o.write(func(w io.Writer) error {
+		if o.json {
+			return render.JSON(w, report)
+		}
+		out := render.NewWriter(w)
+		text(out)
+		return out.Flush()
+	})
+}

@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+)
+
+// writeWhole gives path the whole of what produce writes, or leaves it as it
+// was: a failure or an interrupt leaves no half-written file.
+func writeWhole(path string, produce func(io.Writer) error) error {
+	mode := fs.FileMode(0o666)
+	if old, err := os.Stat(path); err == nil {
+		resolved, err := filepath.EvalSymlinks(path)
+		if err != nil || !old.Mode().IsRegular() {
+			// A device or a pipe cannot be replaced.
+			return writeFile(path, os.O_TRUNC, mode, produce)
+		}
+		path, mode = resolved, old.Mode().Perm()
+	}
+	draft := filepath.Join(filepath.Dir(path), fmt.Sprintf(".bonnet-%016x", rand.Uint64()))
+	defer removeOnInterrupt(draft)()
+	err := writeFile(draft, os.O_CREATE|os.O_EXCL, mode, produce)
+	if err == nil {
+		err = os.Rename(draft, path)
+	}
+	if err == nil {
+		return nil
+	}
+	_ = os.Remove(draft) // it may never have been made
+	if failed := (*fs.PathError)(nil); errors.As(err, &failed) && failed.Path == draft {
+		return fmt.Errorf("cannot write %s: %w", path, failed.Err)
+	}
+	return err
+}
+
+func writeFile(path string, flags int, mode fs.FileMode, produce func(io.Writer) error) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|flags, mode)
+	if err != nil {
+		return err
+	}
+	if err := produce(file); err != nil {
+		_ = file.Close() // the first error is the cause
+		return err
+	}
+	return file.Close()
+}
+
+// removeOnInterrupt removes path if a signal ends the process before stop is
+// called.
+func removeOnInterrupt(path string) (stop func()) {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	go func() {
+		if received, ok := (<-signals).(syscall.Signal); ok {
+			_ = os.Remove(path)
+			os.Exit(128 + int(received))
+		}
+	}()
+	return func() {
+		signal.Stop(signals)
+		close(signals)
+	}
+}
