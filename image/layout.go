@@ -1,0 +1,130 @@
+package image
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+
+	"github.com/bonnet/bonnet/memory"
+)
+
+// A Segment is a range that the loader maps.
+type Segment struct {
+	Name     string // Empty in ELF.
+	Address  memory.Address
+	Size     uint64
+	Offset   uint64 // Within [Image.Data].
+	FileSize uint64 // The rest of Size is filled with zeros.
+
+	Readable, Writable, Executable bool
+}
+
+// A Section is a named part of an image.
+type Section struct {
+	Name     string
+	Segment  string // Empty in ELF.
+	Address  memory.Address
+	Size     uint64
+	Offset   uint64 // Within [Image.Data].
+	FileSize uint64 // Size, or 0 if the file holds none of its bytes.
+	Loaded   bool   // It is in memory at run time; otherwise Address means nothing.
+	Code     bool   // It holds instructions.
+}
+
+// Contains reports whether addr lies in the section.
+func (s *Section) Contains(addr memory.Address) bool {
+	return s.Loaded && uint64(addr-s.Address) < s.Size
+}
+
+// Section returns the first section with the given name, or nil.
+func (img *Image) Section(name string) *Section {
+	for _, s := range img.Sections {
+		if s.Name == name {
+			return s
+		}
+	}
+	return nil
+}
+
+// SectionAt returns the section that holds addr, or nil.
+func (img *Image) SectionAt(addr memory.Address) *Section {
+	after := sort.Search(len(img.loaded), func(i int) bool { return img.loaded[i].Address > addr })
+	if after == 0 || !img.loaded[after-1].Contains(addr) {
+		return nil
+	}
+	return img.loaded[after-1]
+}
+
+// Contents returns as many of a section's bytes as the file holds, borrowed.
+func (img *Image) Contents(s *Section) []byte {
+	return img.part("section "+s.Name, s.Offset, s.FileSize)
+}
+
+// A span is a run of readable addresses.
+type span struct {
+	start memory.Address
+	size  uint64
+	data  []byte // nil where the loader supplies zeros.
+}
+
+var zeros [4096]byte
+
+// View implements [memory.Reader]. It returns the rest of addr's segment.
+func (img *Image) View(addr memory.Address) ([]byte, error) {
+	// This is the hottest call of all, so the search is written out.
+	spans := img.spans
+	for len(spans) > 1 {
+		if half := len(spans) / 2; spans[half].start <= addr {
+			spans = spans[half:]
+		} else {
+			spans = spans[:half]
+		}
+	}
+	if len(spans) == 1 {
+		s := &spans[0]
+		offset := uint64(addr - s.start)
+		if offset < uint64(len(s.data)) {
+			return s.data[offset:], nil
+		}
+		if offset < s.size {
+			return clip(zeros[:], 0, s.size-offset), nil
+		}
+	}
+	return nil, &memory.UnmappedError{Address: addr}
+}
+
+// indexAddresses prepares View and SectionAt.
+func (img *Image) indexAddresses() {
+	for _, s := range img.Sections {
+		if s.Loaded && s.Size > 0 {
+			img.loaded = append(img.loaded, s)
+		}
+	}
+	slices.SortStableFunc(img.loaded, func(a, b *Section) int { return cmp.Compare(a.Address, b.Address) })
+
+	if img.Kind == Object {
+		return // Without its relocations, its bytes would mislead.
+	}
+	for _, s := range img.Segments {
+		img.mapSegment(s)
+	}
+	slices.SortStableFunc(img.spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+}
+
+func (img *Image) mapSegment(s *Segment) {
+	if !s.Readable && !s.Executable {
+		return
+	}
+	what := "segment " + cmp.Or(s.Name, "at "+s.Address.String())
+	if s.Address+memory.Address(s.Size) < s.Address {
+		img.problemf("%s runs past the end of the address space", what)
+		return
+	}
+	if data := img.part(what, s.Offset, min(s.FileSize, s.Size)); len(data) > 0 {
+		img.spans = append(img.spans, span{s.Address, uint64(len(data)), data})
+	}
+	// What a debug file leaves out is unknown, not zero.
+	if s.Size > s.FileSize && img.Kind != DebugFile {
+		img.spans = append(img.spans, span{start: s.Address + memory.Address(s.FileSize), size: s.Size - s.FileSize})
+	}
+}
