@@ -28,6 +28,7 @@ const (
 	AsyncAnnotation
 	AsyncAwaitResumePartialFunction
 	AsyncFunctionPointer
+	AsyncMainEntryPoint
 	AsyncRemoved
 	AsyncSuspendResumePartialFunction
 	AutoClosureType
@@ -49,6 +50,7 @@ const (
 	BoundGenericProtocol
 	BoundGenericStructure
 	BoundGenericTypeAlias
+	BuiltinBorrow
 	BuiltinFixedArray
 	BuiltinTupleType
 	BuiltinTypeName
@@ -168,6 +170,7 @@ const (
 	ImplFunctionConventionName
 	ImplFunctionType
 	ImplInvocationSubstitutions
+	ImplNonisolatedNonsendingIsolation
 	ImplParameter
 	ImplParameterImplicitLeading
 	ImplParameterIsolated
@@ -210,6 +213,7 @@ const (
 	Metaclass
 	MetadataInstantiationCache
 	Metatype
+	MetatypeParamsRemoved
 	MetatypeRepresentation
 	MethodDescriptor
 	MethodLookupFunction
@@ -324,6 +328,7 @@ const (
 	ReflectionMetadataFieldDescriptor
 	ReflectionMetadataSuperclassDescriptor
 	RelatedEntityDeclName
+	RepresentationChanged
 	ResilientProtocolWitnessTable
 	RetroactiveConformance
 	ReturnType

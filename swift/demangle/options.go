@@ -21,10 +21,9 @@ type Options struct {
 // Append appends the text of the tree n to dst. It allocates only to grow dst. On an
 // error it returns dst as it was.
 func (o Options) Append(dst []byte, n *Node) ([]byte, error) {
-	return dst, &Error{Cause: ErrMalformed, Position: -1}
-}
-
-// AppendTree appends the outline of n that "swift-demangle -expand" prints, a node a line.
-func AppendTree(dst []byte, n *Node) ([]byte, error) {
-	return dst, &Error{Cause: ErrMalformed, Position: -1}
+	var p printer
+	p.Options = o
+	p.begin(dst)
+	p.print(n)
+	return p.finish(dst)
 }
