@@ -57,19 +57,29 @@ func Corpus(t testing.TB) []CorpusEntry {
 // CorpusNamed returns one entry of the corpus.
 func CorpusNamed(t testing.TB, name string) CorpusEntry {
 	t.Helper()
-	for _, entry := range Corpus(t) {
-		if entry.Name == name {
-			return entry
-		}
-	}
-	t.Fatalf("the corpus has no file named %q", name)
-	return CorpusEntry{}
+	entry, err := FindCorpusNamed(name)
+	must(t, err)
+	return entry
 }
 
 // CorpusFile returns the path of one file of the corpus, such as swiftlint or ExpoModulesCore-release.
 func CorpusFile(t testing.TB, name string) string {
 	t.Helper()
 	return CorpusNamed(t, name).Path
+}
+
+// FindCorpusNamed is [CorpusNamed] for callers that are not tests.
+func FindCorpusNamed(name string) (CorpusEntry, error) {
+	entries, err := FindCorpus()
+	if err != nil {
+		return CorpusEntry{}, err
+	}
+	for _, entry := range entries {
+		if entry.Name == name {
+			return entry, nil
+		}
+	}
+	return CorpusEntry{}, fmt.Errorf("the corpus has no file named %q", name)
 }
 
 // FindCorpus is [Corpus] for callers that are not tests.

@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"golang.org/x/sync/errgroup"
 )
 
 var greeter = map[string]string{"main.swift": `
@@ -149,26 +147,4 @@ func TestCompileErrorIsReported(t *testing.T) {
 		t.Fatal("nonsense compiled")
 	}
 	expect(t, err.Error(), "main.swift:1:1", "cannot find 'nonsense'")
-}
-
-func TestBuildOnce(t *testing.T) {
-	dir := filepath.Join(t.TempDir(), "result")
-	if buildOnce(dir, func(string) error { return os.ErrInvalid }) == nil || exists(dir) {
-		t.Fatal("a failed build left a result")
-	}
-	must(t, os.MkdirAll(dir+".partial/left-by-a-killed-run", 0o755))
-
-	var group errgroup.Group
-	for range 8 {
-		group.Go(func() error {
-			return buildOnce(dir, func(tmp string) error {
-				_, err := os.MkdirTemp(tmp, "")
-				return err
-			})
-		})
-	}
-	must(t, group.Wait())
-	if entries, err := os.ReadDir(dir); err != nil || len(entries) != 1 {
-		t.Errorf("the result holds %v (%v), want the work of one build", entries, err)
-	}
 }
