@@ -1,0 +1,54 @@
+package main
+
+// A job is one row of the table: the same work, given to bonnet and to a peer.
+type job struct {
+	title      string
+	input      input // nil if the job reads nothing
+	bonnet     command
+	peerName   string
+	peer       command
+	required   float64 // the least that the peer's time over bonnet's may be
+	lessMemory bool    // bonnet's peak memory must also be below the peer's
+}
+
+// A command is a program and its arguments. The job's input is its standard input, and also inputFile.
+type command []string
+
+const (
+	oneName       = "$sSS10FoundationE19_bridgeToObjectiveCAA8NSStringCyF"
+	lookupPattern = `Rule.*validate`
+)
+
+var jobs = []job{
+	{
+		title: "Filter 162,000 names", input: swiftNames(162_000), required: 3,
+		bonnet:   command{"./bonnet", "demangle"},
+		peerName: "swift-demangle", peer: command{"swift-demangle"},
+	},
+	{
+		title: "Filter a 109 MB disassembly", input: disassembly(corpusFile("swiftlint"), 109e6), required: 5,
+		bonnet:   command{"./bonnet", "demangle"},
+		peerName: "swift-demangle", peer: command{"swift-demangle"},
+	},
+	{
+		title: "One name, whole process", required: 0.7,
+		bonnet:   command{"./bonnet", "demangle", oneName},
+		peerName: "swift-demangle", peer: command{"swift-demangle", oneName},
+	},
+	{
+		title: "Regex lookup in swiftlint", input: corpusFile("swiftlint"), required: 3,
+		bonnet:   command{"./bonnet", "lookup", inputFile, "-r", lookupPattern},
+		peerName: "llvm-nm, swift-demangle, grep",
+		peer:     command{"sh", "-c", `llvm-nm -p "$0" | swift-demangle | grep -E "$1"`, inputFile, lookupPattern},
+	},
+	{
+		title: "Dump swiftlint", input: corpusFile("swiftlint"), required: 10, lessMemory: true,
+		bonnet:   command{"./bonnet", "dump", inputFile},
+		peerName: "go-macho", peer: command{"./gomacho", inputFile},
+	},
+	{
+		title: "Dump ExpoModulesCore (4 MB)", input: corpusFile("ExpoModulesCore-release"), required: 2,
+		bonnet:   command{"./bonnet", "dump", inputFile},
+		peerName: "go-macho", peer: command{"./gomacho", inputFile},
+	},
+}
