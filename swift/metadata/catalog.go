@@ -1,0 +1,128 @@
+package metadata
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/swift/demangle"
+)
+
+// A Catalog lists the Swift records of one image, in the image's order. It
+// borrows from the image, and is valid until that is closed.
+type Catalog struct {
+	*Reader
+
+	Types        []*Context // classes, structs, enums and actors
+	Protocols    []*Context
+	OpaqueTypes  []*Context
+	Conformances []*Conformance
+
+	// Problems is the damage that was met while reading those.
+	Problems []Problem
+
+	image  *image.Image
+	byPath map[string]*Context
+
+	instances func() map[*Context]memory.Address
+}
+
+// A section has one name in Mach-O and another in ELF.
+type section struct{ macho, elf string }
+
+var (
+	typesSection = section{"__swift5_types", "swift5_type_metadata"}
+	// Noncopyable types are listed apart, where older runtimes do not look.
+	noncopyableTypesSection = section{"__swift5_types2", "swift5_type_metadata_2"}
+	protocolsSection        = section{"__swift5_protos", "swift5_protocols"}
+	conformancesSection     = section{"__swift5_proto", "swift5_protocol_conformances"}
+	associatedTypesSection  = section{"__swift5_assocty", "swift5_assocty"}
+)
+
+// bounds returns where s lies in img. Both are 0 if it is absent.
+func (s section) bounds(img *image.Image) (start, end memory.Address) {
+	name := s.elf
+	if img.Format == image.MachO {
+		name = s.macho
+	}
+	found := img.Section(name)
+	if found == nil {
+		return 0, 0
+	}
+	return found.Address, found.Address + memory.Address(found.Size)
+}
+
+// Read lists the Swift records of img. One with no Swift in it gives an empty
+// catalog.
+func Read(img *image.Image) *Catalog {
+	c := &Catalog{Reader: NewReader(img), image: img, byPath: map[string]*Context{}}
+	c.instances = sync.OnceValue(c.findInstances)
+	c.eachRecord(typesSection, "type", c.addContext)
+	c.eachRecord(noncopyableTypesSection, "type", c.addContext)
+	c.eachRecord(protocolsSection, "protocol", c.addContext)
+	c.eachRecord(conformancesSection, "conformance", func(addr memory.Address) error {
+		conformance, err := c.conformance(addr)
+		if err == nil {
+			c.Conformances = append(c.Conformances, conformance)
+		}
+		return err
+	})
+	c.attachAssociatedTypes()
+	c.Problems = c.Reader.Problems()
+	return c
+}
+
+// eachRecord calls read with each descriptor that a section of relative
+// pointers lists.
+func (c *Catalog) eachRecord(s section, record string, read func(memory.Address) error) {
+	start, end := s.bounds(c.image)
+	list := c.at(start)
+	n := list.count(uint32(min(uint64(end-start)/relativeSize, MaxRecords+1)), relativeSize)
+	c.report(start, "the list of "+record+"s", list.err)
+	for i := range n {
+		cur := c.at(start.Add(int64(i) * relativeSize))
+		const tagMask = 0b11
+		target, tag := cur.taggedRelative(tagMask)
+		p := cur.follow(target, tag&indirectDescriptor != 0)
+		// Linkers pad the lists with nulls.
+		if cur.err == nil && !p.IsNil() && !p.IsImport() {
+			cur.fail(read(p.Address))
+		}
+		c.report(target, record, cur.err)
+	}
+}
+
+func (c *Catalog) addContext(addr memory.Address) error {
+	context, err := c.wholeContext(addr)
+	switch {
+	case err != nil:
+		return err
+	case context.Kind == KindOpaqueType:
+		c.OpaqueTypes = append(c.OpaqueTypes, context)
+		return nil
+	case context.Kind == KindProtocol:
+		c.Protocols = append(c.Protocols, context)
+	case context.Kind.IsNominal():
+		c.Types = append(c.Types, context)
+	default:
+		return fmt.Errorf("it is a %s", context.Kind)
+	}
+	// A mangled name spells a private declaration with a discriminator, so a
+	// plain path never means one.
+	if !context.IsPrivate() {
+		c.byPath[Path(context.Tree)] = context
+	}
+	return nil
+}
+
+// Declaration returns the type or protocol of this image that n names, or nil.
+func (c *Catalog) Declaration(n *demangle.Node) *Context {
+	addr := DescriptorOf(n)
+	if addr == 0 {
+		var buffer [128]byte
+		return c.byPath[string(AppendPath(buffer[:0], n))]
+	}
+	context, _ := c.Context(addr) // nil if the tree is from another image
+	return context
+}

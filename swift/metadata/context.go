@@ -1,0 +1,287 @@
+package metadata
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/swift/demangle"
+)
+
+// A Kind is the kind of a context descriptor.
+type Kind uint8
+
+// The kinds, numbered as in ContextDescriptorKind.
+const (
+	KindModule     Kind = 0
+	KindExtension  Kind = 1
+	KindAnonymous  Kind = 2 // a function, or the file scope of a private declaration
+	KindProtocol   Kind = 3
+	KindOpaqueType Kind = 4 // the result of a function that returns "some P"
+	KindClass      Kind = 16
+	KindStruct     Kind = 17
+	KindEnum       Kind = 18
+)
+
+var kinds = [...]struct {
+	name        string
+	node, bound demangle.Kind
+}{
+	KindModule:     {name: "module", node: demangle.Module},
+	KindExtension:  {name: "extension", node: demangle.Extension},
+	KindAnonymous:  {name: "anonymous context"},
+	KindProtocol:   {name: "protocol", node: demangle.Protocol},
+	KindOpaqueType: {name: "opaque type"},
+	KindClass:      {"class", demangle.Class, demangle.BoundGenericClass},
+	KindStruct:     {"struct", demangle.Structure, demangle.BoundGenericStructure},
+	KindEnum:       {"enum", demangle.Enum, demangle.BoundGenericEnum},
+}
+
+func (k Kind) isKnown() bool { return int(k) < len(kinds) && kinds[k].name != "" }
+
+// IsNominal reports whether k is a class, a struct or an enum.
+func (k Kind) IsNominal() bool { return KindClass <= k && k <= KindEnum }
+
+func (k Kind) String() string {
+	if !k.isKnown() {
+		return fmt.Sprintf("context of kind %d", uint8(k))
+	}
+	return kinds[k].name
+}
+
+// ContextDescriptorFlags. The upper half depends on the kind.
+const (
+	contextKindMask          = 0x1f
+	contextInvertsProtocols  = 0x20
+	contextIsGeneric         = 0x80
+	contextKindSpecificShift = 16
+)
+
+// A Context is a declaration that can hold others: a module, a type, a
+// protocol or an extension, or the anonymous scope around one.
+type Context struct {
+	Address memory.Address // of its descriptor
+	Kind    Kind
+	Name    string   // unqualified; "" for the kinds that have none
+	Parent  *Context // nil for a module
+	Generics
+
+	// Tree is the context as mangled names spell it, without generic arguments.
+	// Anonymous contexts are left out of it.
+	Tree *demangle.Node
+
+	Nominal  *Nominal       // for a class, a struct or an enum
+	Protocol *Protocol      // for a protocol
+	Extended *demangle.Node // for an extension, the type that it extends
+
+	// Underlying holds, for an opaque type, the concrete type behind each "some".
+	Underlying []*demangle.Node
+
+	flags uint32
+	body  memory.Address // where the fields of its kind start
+	state readState
+	err   error
+}
+
+// A context is read in two steps, as its contents may mention it: first what it
+// takes to name it, then the rest.
+type readState uint8
+
+const (
+	naming readState = iota
+	named
+	whole
+)
+
+// Module returns the name of the module that declares c.
+func (c *Context) Module() string {
+	for c.Parent != nil {
+		c = c.Parent
+	}
+	return c.Name
+}
+
+// Scope returns the nearest context around c that is not anonymous.
+func (c *Context) Scope() *Context {
+	scope := c.Parent
+	for scope != nil && scope.Kind == KindAnonymous {
+		scope = scope.Parent
+	}
+	return scope
+}
+
+// IsPrivate reports whether c is private, fileprivate or local to a function.
+func (c *Context) IsPrivate() bool { return c.Parent != nil && c.Parent.Kind == KindAnonymous }
+
+// IsLocal reports whether c is declared inside a function.
+func (c *Context) IsLocal() bool { return c.IsPrivate() && c.Parent.IsPrivate() }
+
+// String returns the qualified name, as swift-demangle prints it.
+func (c *Context) String() string { return c.Tree.String() }
+
+func (c *Context) kindFlags() uint16 { return uint16(c.flags >> contextKindSpecificShift) }
+
+// namedContext returns the context at addr, with at least its name, parent and
+// generic parameters.
+func (r *Reader) namedContext(addr memory.Address) (*Context, error) {
+	c := r.contexts[addr]
+	if c == nil {
+		if err := r.enter(); err != nil {
+			return nil, err
+		}
+		c = &Context{Address: addr}
+		r.contexts[addr] = c
+		c.err = r.nameContext(c)
+		c.state = named
+		r.leave()
+	}
+	switch {
+	case c.state == naming:
+		return nil, errTooDeep
+	case c.err != nil:
+		return nil, c.err
+	}
+	return c, nil
+}
+
+func (r *Reader) nameContext(c *Context) error {
+	cur := r.at(c.Address)
+	c.flags = cur.uint32()
+	c.Kind = Kind(c.flags & contextKindMask)
+	parent := cur.indirectable()
+	switch {
+	case cur.err != nil:
+		return cur.err
+	case !c.Kind.isKnown():
+		return fmt.Errorf("unknown %s", c.Kind)
+	case c.Kind == KindModule:
+		c.Name = cur.text()
+		c.Tree = &demangle.Node{Kind: demangle.Module, Text: c.Name}
+		return cur.err
+	}
+	var err error
+	if c.Parent, err = r.parentContext(parent); err != nil {
+		return fmt.Errorf("its parent: %w", err)
+	}
+
+	switch c.Kind {
+	case KindExtension:
+		c.Extended = cur.requiredType()
+	case KindAnonymous, KindOpaqueType:
+		c.Tree = c.Parent.Tree
+	default:
+		r.nameDeclaration(c, &cur)
+	}
+	c.body = cur.addr
+	if c.flags&contextIsGeneric != 0 {
+		cur.skip(fixedFieldsSize(c.Kind))
+		r.readGenericParams(c, &cur)
+	}
+	if c.Kind == KindExtension {
+		c.Tree = node(demangle.Extension, c.Parent.Tree, c.extendedDeclaration())
+	}
+	return cur.err
+}
+
+// parentContext follows a parent pointer. One into another image gives a
+// stand-in for the context there, of which the name alone is known.
+func (r *Reader) parentContext(p memory.Pointer) (*Context, error) {
+	if p.IsNil() {
+		return nil, errNull
+	}
+	if !p.IsImport() {
+		return r.namedContext(p.Address)
+	}
+	tree, err := r.importedDeclaration(p.Symbol)
+	if err != nil {
+		return nil, err
+	}
+	module := &Context{Kind: KindModule, Name: ModuleOf(tree), state: whole}
+	module.Tree = &demangle.Node{Kind: demangle.Module, Text: module.Name}
+	return &Context{Kind: KindExtension, Parent: module, Extended: typeNode(tree), Tree: tree, state: whole}, nil
+}
+
+// nameDeclaration reads the name of a type or a protocol.
+func (r *Reader) nameDeclaration(c *Context, cur *cursor) {
+	addr := cur.relative()
+	if c.Name = cur.textAt(addr); c.Name == "" {
+		cur.fail(fmt.Errorf("the %s has no name", c.Kind))
+	}
+	name := &demangle.Node{Kind: demangle.Identifier, Text: c.Name, Index: uint64(c.Address)}
+	c.Tree = node(kinds[c.Kind].node, c.Parent.Tree, name)
+	if !c.Kind.IsNominal() || c.kindFlags()&typeHasImportInfo == 0 {
+		return
+	}
+	// A type imported from C has more strings after its name, each tagged by its
+	// first byte (TypeIdentity.h).
+	const abiName, namespace, relatedEntity, typedef = "N", "S", "R", "t"
+	for info, i := c.Name, 0; info != "" && i < 4; i++ {
+		addr = addr.Add(int64(len(info)) + 1)
+		info = cur.textAt(addr)
+		if text, ok := strings.CutPrefix(info, abiName); ok {
+			name.Text = text
+		} else if text, ok := strings.CutPrefix(info, relatedEntity); ok {
+			relation := &demangle.Node{Kind: demangle.Identifier, Text: text}
+			c.Tree.Children[1] = node(demangle.RelatedEntityDeclName, relation, name)
+			c.Tree.Children[1].Index = name.Index
+		} else if info == namespace+typedef {
+			c.Tree.Kind = demangle.TypeAlias
+		}
+	}
+	if c.Tree.Kind == demangle.Enum {
+		c.Tree.Kind = demangle.Structure // C's tag types are all mangled so
+	}
+}
+
+// extendedDeclaration returns the type or protocol that an extension extends.
+func (c *Context) extendedDeclaration() *demangle.Node {
+	extended := Unwrap(c.Extended)
+	if extended.Kind != demangle.DependentGenericParamType {
+		return Unbound(extended)
+	}
+	// An extension of a protocol extends Self, whose first requirement is that protocol.
+	if c.selfProtocol != nil {
+		return c.selfProtocol
+	}
+	return extended
+}
+
+// wholeContext returns the context at addr with all of its contents. Damage in
+// those is reported, and leaves the rest standing.
+func (r *Reader) wholeContext(addr memory.Address) (*Context, error) {
+	c, err := r.namedContext(addr)
+	if err != nil {
+		return nil, err
+	}
+	for scope := c; scope != nil && scope.state != whole; scope = scope.Parent {
+		scope.state = whole
+		if err := r.readContents(scope); err != nil {
+			r.report(scope.Address, scope.Kind.String()+" "+scope.String(), err)
+		}
+	}
+	return c, nil
+}
+
+func (r *Reader) readContents(c *Context) error {
+	cur := r.at(c.body)
+	switch {
+	case c.Kind.IsNominal():
+		r.readNominal(c, &cur)
+	case c.Kind == KindProtocol:
+		r.readProtocol(c, &cur)
+	case c.Kind == KindOpaqueType:
+		r.readRequirements(c, &cur)
+		r.readUnderlying(c, &cur)
+	default:
+		r.readRequirements(c, &cur)
+	}
+	return cur.err
+}
+
+func (r *Reader) readUnderlying(c *Context, cur *cursor) {
+	// The types come first. The entries after them are their conformances.
+	listed := cur.count(uint32(c.kindFlags()), relativeSize)
+	for range min(listed, len(c.Params)-len(c.Parent.Params)) {
+		c.Underlying = append(c.Underlying, cur.requiredType())
+	}
+}

@@ -1,0 +1,206 @@
+package metadata
+
+import (
+	"fmt"
+
+	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/swift/demangle"
+)
+
+// A Name is a symbol that the metadata gives back to a stripped image. Its Tree
+// is that of the symbol that the compiler wrote, as far as that can be known:
+// a method whose name is gone is called by its slot, as in "App.Node.(slot 3)".
+type Name struct {
+	Address memory.Address
+	Tree    *demangle.Node
+}
+
+// Names returns a name for each descriptor, metadata, accessor, vtable entry and
+// witness. An address has several if the linker merged identical functions.
+func (c *Catalog) Names() []Name {
+	n := namer{Catalog: c, described: map[memory.Address]*demangle.Node{}}
+	n.readMethodSymbols()
+	for _, t := range c.Types {
+		n.nameType(t)
+	}
+	for _, p := range c.Protocols {
+		n.add(p.Address, node(demangle.ProtocolDescriptor, typeNode(p.Tree)))
+		n.nameMethods(p)
+	}
+	for _, conformance := range c.Conformances {
+		n.nameConformance(conformance)
+	}
+	return n.names
+}
+
+type namer struct {
+	*Catalog
+	names     []Name
+	described map[memory.Address]*demangle.Node // methods, by their descriptor
+}
+
+// readMethodSymbols learns the names of methods from the symbols of their
+// descriptors, which a stripped library still exports.
+func (n *namer) readMethodSymbols() {
+	symbols, _ := n.image.Symbols() // the image reports its own damage
+	var parser demangle.Demangler
+	for i := range symbols {
+		if name := symbols[i].Name; len(name) > 2 && name[len(name)-2:] == "Tq" {
+			if global, err := parser.Parse(name); err == nil {
+				n.described[symbols[i].Address] = global.Child(0).Child(0)
+			}
+		}
+	}
+}
+
+func (n *namer) add(addr memory.Address, parts ...*demangle.Node) {
+	if addr != 0 {
+		n.names = append(n.names, Name{addr, node(demangle.Global, parts...)})
+	}
+}
+
+// addFunction names a function, and the record through which it is reached if it has one.
+func (n *namer) addFunction(addr memory.Address, m Method, function *demangle.Node) {
+	if addr != 0 && m.ImplIsRecord {
+		record := demangle.CoroFunctionPointer
+		if m.IsAsync {
+			record = demangle.AsyncFunctionPointer
+		}
+		n.add(addr, node(record), function)
+		cur := n.at(addr)
+		addr = cur.relative()
+	}
+	n.add(addr, function)
+}
+
+func (n *namer) nameType(t *Context) {
+	self := typeNode(t.Tree)
+	n.add(t.Address, node(demangle.NominalTypeDescriptor, self))
+	n.add(t.Nominal.Accessor, node(demangle.TypeMetadataAccessFunction, self))
+	n.add(t.Nominal.Completion, node(demangle.TypeMetadataCompletionFunction, self))
+	n.add(t.Nominal.FieldDescriptor, node(demangle.ReflectionMetadataFieldDescriptor, self))
+	metadata := n.Metadata(t)
+	n.add(metadata, node(demangle.TypeMetadata, self))
+	if t.Nominal.Class == nil {
+		return
+	}
+	if metadata != 0 {
+		const destructorOffset = -2 * memory.WordSize
+		if p, err := n.mem.Pointer(metadata.Add(destructorOffset)); err == nil && !p.IsImport() {
+			n.add(p.Address, node(demangle.Deallocator, t.Tree))
+		}
+	}
+	n.nameMethods(t)
+	for _, override := range t.Nominal.Class.Overrides {
+		n.nameOverride(t, override)
+	}
+}
+
+// nameMethods names the method descriptors of a class or a protocol, and the
+// functions in a class's own slots.
+func (n *namer) nameMethods(c *Context) {
+	for slot, m := range c.Methods() {
+		if !m.Kind.IsFunction() {
+			continue
+		}
+		method := n.method(c, slot)
+		n.add(m.Address, node(demangle.MethodDescriptor, method))
+		if c.Kind == KindClass {
+			n.addFunction(m.Impl, m, method)
+		}
+	}
+}
+
+func (n *namer) nameOverride(class *Context, override Override) {
+	base := override.Class.Context
+	if slot, ok := base.Slot(override.Method); ok {
+		m := base.Methods()[slot]
+		n.addFunction(override.Impl, m, unnamedMethod(class, m, "override of "+describe(n.method(base, slot))))
+	} else if descriptor := n.importedMethod(override.Method.Symbol); descriptor != nil {
+		m := methodLike(descriptor)
+		n.addFunction(override.Impl, m, unnamedMethod(class, m, "override of "+describe(descriptor)))
+	}
+}
+
+func (n *namer) importedMethod(symbol string) *demangle.Node {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if descriptor, err := n.imported(symbol); err == nil && descriptor.Kind == demangle.MethodDescriptor {
+		return descriptor.Child(0)
+	}
+	return nil
+}
+
+func (n *namer) nameConformance(c *Conformance) {
+	module := c.Module
+	if module == "" {
+		module = "(unknown module)"
+	}
+	conformer := c.Type.Type
+	if t := c.Type.Context; t != nil && len(t.Params) > 0 {
+		conformer = typeNode(t.Bind(t.ParamTypes()))
+	}
+	conformance := node(demangle.ProtocolConformance,
+		conformer, c.Protocol.Type, &demangle.Node{Kind: demangle.Module, Text: module})
+	n.add(c.Address, node(demangle.ProtocolConformanceDescriptor, conformance))
+	if c.TableIsPattern {
+		n.add(c.Table, node(demangle.ProtocolWitnessTablePattern, conformance))
+	} else {
+		n.add(c.Table, node(demangle.ProtocolWitnessTable, conformance))
+	}
+	for _, w := range n.Witnesses(c) {
+		switch {
+		case w.Impl.IsImport():
+		case w.Slot >= 0:
+			if m := c.Protocol.Context.Methods()[w.Slot]; m.Kind.IsFunction() {
+				requirement := n.method(c.Protocol.Context, w.Slot)
+				n.addFunction(w.Impl.Address, m, node(demangle.ProtocolWitness, conformance, requirement))
+			}
+		case w.Requirement.Kind == demangle.MethodDescriptor:
+			requirement := w.Requirement.Child(0)
+			n.addFunction(w.Impl.Address, methodLike(requirement), node(demangle.ProtocolWitness, conformance, requirement))
+		}
+	}
+}
+
+// method returns the entity in one of c's slots.
+func (n *namer) method(c *Context, slot int) *demangle.Node {
+	m := c.Methods()[slot]
+	if entity := n.described[m.Address]; entity != nil {
+		return entity
+	}
+	return unnamedMethod(c, m, fmt.Sprintf("%s in slot %d", m.Kind, slot))
+}
+
+// unnamedMethod returns a method of c that has a description for a name, and no type.
+func unnamedMethod(c *Context, m Method, description string) *demangle.Node {
+	method := node(demangle.Function, c.Tree, &demangle.Node{Kind: demangle.Identifier, Text: "(" + description + ")"})
+	if !m.IsInstance && m.Kind != Initializer {
+		return node(demangle.Static, method)
+	}
+	return method
+}
+
+func describe(entity *demangle.Node) string {
+	text, _ := demangle.Options{Simplified: true}.Append(nil, entity) // an entity that was parsed prints
+	return string(text)
+}
+
+// methodLike returns the flags that the descriptor of an entity must have.
+func methodLike(entity *demangle.Node) Method {
+	m := Method{Kind: Function, IsInstance: entity.Kind != demangle.Static}
+	if !m.IsInstance {
+		entity = entity.Child(0)
+	}
+	if entity.Kind == demangle.Modify2Accessor || entity.Kind == demangle.Read2Accessor {
+		m.ImplIsRecord = true
+	}
+	signature := Unwrap(entity.Find(demangle.Type))
+	if signature != nil && signature.Kind == demangle.DependentGenericType {
+		signature = Unwrap(signature.Child(1))
+	}
+	if signature.Find(demangle.AsyncAnnotation) != nil {
+		m.IsAsync, m.ImplIsRecord = true, true
+	}
+	return m
+}

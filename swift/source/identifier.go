@@ -1,0 +1,81 @@
+package source
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/bonnet/bonnet/swift/demangle"
+)
+
+// Name returns the text of a declaration's name node, and whether the
+// declaration is private.
+func Name(n *demangle.Node) (name string, private bool) {
+	if n == nil {
+		return "", false
+	}
+	switch n.Kind {
+	case demangle.PrivateDeclName: // a private initialiser has only the discriminator
+		name, _ = Name(n.Child(1))
+		return name, true
+	case demangle.LocalDeclName:
+		return Name(n.Child(1))
+	case demangle.RelatedEntityDeclName: // such as the error struct made for a C enum
+		name, _ = Name(n.Child(1))
+		return name + "_related_" + n.Child(0).Text, false
+	}
+	return n.Text, false
+}
+
+// Identifier returns name, between backticks if it is not a plain identifier.
+func Identifier(name string) string {
+	if isKeyword(name) || !isPlain(name) {
+		return quote(name)
+	}
+	return name
+}
+
+// TypeIdentifier is [Identifier] for the name of a type.
+func TypeIdentifier(name string) string {
+	if name == "Type" || name == "Protocol" {
+		return quote(name)
+	}
+	return Identifier(name)
+}
+
+// label is Identifier for an argument label, which may be almost any keyword.
+func label(name string) string {
+	if name == "inout" || name == "var" || name == "let" || !isPlain(name) {
+		return quote(name)
+	}
+	return name
+}
+
+// quote writes a raw identifier. The compiler stores one with its backticks,
+// and with no-break spaces for its spaces.
+func quote(name string) string {
+	name = strings.ReplaceAll(strings.Trim(name, "`"), "\u00a0", " ")
+	return "`" + strings.ReplaceAll(name, "`", "'") + "`"
+}
+
+func isPlain(name string) bool {
+	for i := range len(name) {
+		c := name[i]
+		isLetter := 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' || c == '$' || c >= utf8.RuneSelf
+		if !isLetter && (i == 0 || c < '0' || c > '9') {
+			return false
+		}
+	}
+	return name != ""
+}
+
+func isKeyword(name string) bool {
+	switch name {
+	case "Any", "Self", "as", "associatedtype", "break", "case", "catch", "class", "continue", "default", "defer",
+		"deinit", "do", "else", "enum", "extension", "fallthrough", "false", "fileprivate", "for", "func", "guard",
+		"if", "import", "in", "init", "inout", "internal", "is", "let", "nil", "operator", "precedencegroup",
+		"private", "protocol", "public", "repeat", "rethrows", "return", "self", "static", "struct", "subscript",
+		"super", "switch", "throw", "throws", "true", "try", "typealias", "var", "where", "while":
+		return true
+	}
+	return false
+}
