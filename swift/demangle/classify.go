@@ -111,7 +111,7 @@ func isResumedThunk(tree *Node) bool {
 
 // withoutNumberedSuffix removes an ending such as ".1" or ".resume.0".
 func withoutNumberedSuffix(name string) string {
-	if strings.TrimRight(name, asciiDigits) != name {
+	if strings.TrimRight(name, decimalDigits) != name {
 		name, _, _ = strings.Cut(name, ".")
 	}
 	return name
@@ -120,7 +120,7 @@ func withoutNumberedSuffix(name string) string {
 // withoutResumePoint removes an ending such as "TQ0_" or "TY_".
 func withoutResumePoint(name string) string {
 	rest, ok := strings.CutSuffix(name, "_")
-	rest = strings.TrimRight(rest, asciiDigits)
+	rest = strings.TrimRight(rest, decimalDigits)
 	if ok && (strings.HasSuffix(rest, "TQ") || strings.HasSuffix(rest, "TY")) {
 		return rest[:len(rest)-len("TQ")]
 	}

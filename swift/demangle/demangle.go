@@ -37,14 +37,14 @@ func IsMangled(name string) bool {
 
 // Prefixes that change how the rest of a name is read.
 const (
-	swift4Prefix = "_T0"        // argument labels are part of the parameter tuple
-	asyncMain    = "async_Main" // a whole function, to which thunk operators may be added
+	swift4Prefix = "_T0"            // argument labels are part of the parameter tuple
+	macroPrefix  = "@__swiftmacro_" // the file name of a macro's expansion
+	asyncMain    = "async_Main"     // a whole function, to which thunk operators may be added
 )
 
 // prefixLength returns the length of the prefix that introduces a name in the current
 // mangling, or 0 if there is none.
 func prefixLength(name string) int {
-	const macroPrefix = "@__swiftmacro_"
 	bare := strings.TrimPrefix(name, "_") // Mach-O adds an underscore to every symbol
 	underscore := len(name) - len(bare)
 	switch {

@@ -1,13 +1,27 @@
 package demangle
 
+import "strconv"
+
 // What the pieces that are not operators mean, in both manglings.
 const (
-	lengthWords         = "the length of the text that follows"
+	lengthWords         = "the length of the name that follows"
 	punycodeWords       = "the next name is in Punycode, which spells Unicode in ASCII"
-	substitutionWords   = "a substitution, which repeats an earlier part"
 	standardTypeWords   = "short for a type in the standard library"
 	standardModuleWords = "short for a well-known module"
 )
+
+// substitutionWords describes a reference to the i'th thing remembered, from 0.
+func substitutionWords(i int) string {
+	return "a substitution for the " + nth(i+1) + " name or type spelled out so far"
+}
+
+func nth(n int) string {
+	ending := "th"
+	if last := n % 10; 1 <= last && last <= 3 && n/10%10 != 1 {
+		ending = [...]string{1: "st", 2: "nd", 3: "rd"}[last]
+	}
+	return strconv.Itoa(n) + ending
+}
 
 // kindWords says, for a learner, what an operator that makes a node of the
 // given kind means.
@@ -27,8 +41,8 @@ var wordsByKind = [kindCount]string{
 	Extension:             "an extension: a type, and the module that extends it",
 	AnonymousContext:      "a context with no name, such as a function body or a file",
 	Suffix:                "text after the mangled name, added by a later stage of the compiler or by the linker",
-	Number:                "a number that tells like things apart",
-	Index:                 "a number that tells like things apart",
+	Number:                "a number, counted from 0, that tells like things apart",
+	Index:                 "a number, counted from 0, that tells like things apart",
 
 	// Declarations.
 	Class:                                 "a class",
@@ -57,6 +71,7 @@ var wordsByKind = [kindCount]string{
 	PropertyWrapperBackingInitializer:     "the code that makes a property's wrapper from its value",
 	PropertyWrapperInitFromProjectedValue: "the code that makes a property's wrapper from its projected value",
 	PropertyWrappedFieldInitAccessor:      "the accessor that initializes a wrapped property",
+	AsyncMainEntryPoint:                   "the function that runs an async program's main code",
 	EnumCase:                              "the tag number of an enum case",
 
 	// Accessors.

@@ -2,8 +2,6 @@ package demangle
 
 import "bytes"
 
-const filterMacroPrefix = "@__swiftmacro_"
-
 // nameBytes has a '1' at each byte that can be part of a name in running text:
 // letters, digits, '$', '.' and '_'.
 const nameBytes = "" +
@@ -61,8 +59,8 @@ func (f *nameFinder) next(from int) (start, end int) {
 			}
 		case c == 'T' && underscored:
 			start, body = i-1, i+1
-		case c == '@' && bytes.HasPrefix(text[i:], []byte(filterMacroPrefix)):
-			start, body = i, i+len(filterMacroPrefix)
+		case c == '@' && bytes.HasPrefix(text[i:], []byte(macroPrefix)):
+			start, body = i, i+len(macroPrefix)
 		default:
 			continue
 		}

@@ -154,7 +154,7 @@ func (c *chunker) cutLongWord(data []byte) chunk {
 	finder := newNameFinder(data)
 	switch start, end := finder.next(0); {
 	case start == end: // no name yet, but its prefix may have begun
-		return c.cut(data, len(data)-len(filterMacroPrefix))
+		return c.cut(data, len(data)-len(macroPrefix))
 	case start > 0:
 		return c.cut(data, start)
 	}

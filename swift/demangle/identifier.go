@@ -112,25 +112,34 @@ func (p *parser) operatorName(Kind) *Node {
 	if letters == nil || !p.spend(len(letters.Text)) {
 		return nil
 	}
-	p.spelled = append(p.spelled[:0], letters.Text...)
+	text := p.operatorText(letters.Text)
+	if text == "" {
+		return nil
+	}
+	switch p.next() {
+	case 'i':
+		return p.text(InfixOperator, text)
+	case 'p':
+		return p.text(PrefixOperator, text)
+	case 'P':
+		return p.text(PostfixOperator, text)
+	}
+	return nil
+}
+
+// operatorText translates the letters of an operator's name. It returns "" if it cannot.
+func (p *parser) operatorText(letters string) string {
+	p.spelled = append(p.spelled[:0], letters...)
 	for i, c := range p.spelled {
 		if c >= 0x80 {
 			continue // Unicode operators are not translated
 		}
 		if !isLower(c) || operatorCharacters[c-'a'] == ' ' {
-			return nil
+			return ""
 		}
 		p.spelled[i] = operatorCharacters[c-'a']
 	}
-	switch p.next() {
-	case 'i':
-		return p.text(InfixOperator, p.intern(p.spelled))
-	case 'p':
-		return p.text(PrefixOperator, p.intern(p.spelled))
-	case 'P':
-		return p.text(PostfixOperator, p.intern(p.spelled))
-	}
-	return nil
+	return p.intern(p.spelled)
 }
 
 // discriminatedName reads what tells a private, local or synthesized declaration from

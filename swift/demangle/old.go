@@ -10,12 +10,10 @@ import "strings"
 // oldParser is the state of one parse. Its methods return nil on failure.
 type oldParser struct {
 	*parser
-	input  string
-	offset int
-	depth  int
-	seen   *Node // its children are what a substitution can repeat
+	depth int
+	seen  *Node // its children are what a substitution can repeat
 
-	cause    Cause // of the first failure
+	failure  Cause // the first, if there is one
 	failedAt int
 
 	explaining bool
@@ -31,18 +29,19 @@ type oldMark struct {
 
 // parseOld returns the tree of a name that starts with "_T".
 func (d *Demangler) parseOld(name string) (*Node, error) {
-	o := oldParser{parser: &d.parser, input: name}
-	return o.run()
+	o := oldParser{parser: &d.parser}
+	return o.parse(name)
 }
 
-func (o *oldParser) run() (*Node, error) {
+func (o *oldParser) parse(name string) (*Node, error) {
+	o.begin(name, 0, nil)
 	o.seen = o.leaf(TypeList)
 	root := o.symbol()
 	if root == nil {
 		o.refuse(ErrSyntax)
 	}
-	if o.cause != 0 {
-		return nil, o.errorAt(o.cause, o.failedAt)
+	if o.failure != 0 {
+		return nil, o.errorAt(o.failure, o.failedAt)
 	}
 	return root, nil
 }
@@ -62,7 +61,7 @@ func (o *oldParser) symbol() *Node {
 	}
 	root = o.add(root, o.global())
 	if rest := o.rest(); rest != "" {
-		o.offset = len(o.input)
+		o.pos = len(o.name)
 		root = o.add(root, o.marked("", o.text(Suffix, rest)))
 	}
 	return root
@@ -75,27 +74,18 @@ func (o *oldParser) global() *Node {
 	return o.entity()
 }
 
-func (o *oldParser) rest() string { return o.input[o.offset:] }
+func (o *oldParser) rest() string { return o.name[o.pos:] }
 
 func (o *oldParser) at(code string) bool { return strings.HasPrefix(o.rest(), code) }
 
 // atAny reports whether the next byte is one of set.
 func (o *oldParser) atAny(set string) bool {
-	return o.offset < len(o.input) && strings.IndexByte(set, o.input[o.offset]) >= 0
-}
-
-// skip consumes code if it comes next, as part of a longer piece.
-func (o *oldParser) skip(code string) bool {
-	if !o.at(code) {
-		return false
-	}
-	o.offset += len(code)
-	return true
+	return o.pos < len(o.name) && strings.IndexByte(set, o.name[o.pos]) >= 0
 }
 
 // accept consumes code if it comes next, as a piece that means words.
 func (o *oldParser) accept(code, words string) bool {
-	if !o.skip(code) {
+	if !o.eatString(code) {
 		return false
 	}
 	o.mark(words)
@@ -111,10 +101,10 @@ func (o *oldParser) expect(code, words string) {
 // refuse records the first failure. It drops the rest of the input, so that
 // every production that is under way fails at once.
 func (o *oldParser) refuse(cause Cause) *Node {
-	if o.cause == 0 {
-		o.cause, o.failedAt = cause, o.offset
+	if o.failure == 0 {
+		o.failure, o.failedAt = cause, o.pos
 	}
-	o.offset = len(o.input)
+	o.pos = len(o.name)
 	return nil
 }
 
@@ -133,7 +123,7 @@ func (o *oldParser) ascend() { o.depth-- }
 // mark ends a piece, and returns a handle for attach.
 func (o *oldParser) mark(words string) int {
 	if o.explaining {
-		o.marks = append(o.marks, oldMark{end: o.offset, words: words})
+		o.marks = append(o.marks, oldMark{end: o.pos, words: words})
 	}
 	return len(o.marks) - 1
 }

@@ -1,7 +1,5 @@
 package demangle
 
-const asciiDigits = "0123456789"
-
 // entity reads a declaration: a nominal type, or a member of a context.
 func (o *oldParser) entity() *Node {
 	if !o.descend() {
@@ -22,7 +20,7 @@ func (o *oldParser) member() *Node {
 	if class == nil {
 		return o.refuse(ErrSyntax)
 	}
-	o.offset += len(class.code)
+	o.pos += len(class.code)
 	return o.attach(o.mark(oldEntityWords(class.kind)), o.memberOf(class.kind, o.context()))
 }
 
@@ -41,7 +39,7 @@ func oldEntityWords(class Kind) string {
 // memberOf reads what follows an entity's context.
 func (o *oldParser) memberOf(class Kind, context *Node) *Node {
 	if rule := matchOldRule(oldAccessors, o.rest()); rule != nil {
-		o.offset += len(rule.code)
+		o.pos += len(rule.code)
 		return o.attach(o.mark(""), o.node(rule.kind, o.storage(context)))
 	}
 	rule := matchOldRule(oldSpecialEntities, o.rest())
@@ -53,7 +51,7 @@ func (o *oldParser) memberOf(class Kind, context *Node) *Node {
 	if rule == nil {
 		return o.node(class, context, o.declName(), o.wrappedType())
 	}
-	o.offset += len(rule.code)
+	o.pos += len(rule.code)
 	return o.fill(o.marked("", o.node(rule.kind, context)), rule.operands)
 }
 
@@ -91,7 +89,7 @@ func (o *oldParser) extension() *Node {
 	}
 	defer o.ascend()
 	constrained := o.at("e")
-	o.offset++
+	o.pos++
 	mark, module := o.mark(""), o.module()
 	if !constrained {
 		return o.attach(mark, o.node(Extension, module, o.context()))
@@ -148,16 +146,23 @@ func (o *oldParser) substitution() *Node {
 	if name, ok := o.spelling(oldStandardEnums); ok {
 		return o.standardType(Enum, name)
 	}
-	o.skip("S")
+	o.eatString("S")
 	i := o.number()
-	if o.cause != 0 || i >= uint64(len(o.seen.Children)) {
+	if o.failure != 0 || i >= uint64(len(o.seen.Children)) {
 		return o.refuse(ErrSyntax)
 	}
-	return o.marked(substitutionWords, o.seen.Children[i])
+	return o.marked(o.substitutionWords(i), o.seen.Children[i])
+}
+
+func (o *oldParser) substitutionWords(i uint64) string {
+	if !o.explaining {
+		return ""
+	}
+	return substitutionWords(int(i))
 }
 
 func (o *oldParser) standardType(kind Kind, name string) *Node {
-	return o.marked(standardTypeWords, o.node(kind, o.text(Module, "Swift"), o.text(Identifier, name)))
+	return o.marked(standardTypeWords, o.node(kind, o.text(Module, stdlibName), o.text(Identifier, name)))
 }
 
 func (o *oldParser) declName() *Node {
@@ -175,7 +180,7 @@ func (o *oldParser) declName() *Node {
 func (o *oldParser) identifier(kind Kind) *Node {
 	punycode := o.accept("X", punycodeWords)
 	fixity := matchOldRule(oldFixities, o.rest())
-	if fixity != nil && kind == Identifier {
+	if fixity != nil && kind == Identifier { // elsewhere it is no length, and fails below
 		kind = fixity.kind
 		o.accept(fixity.code, kindWords(kind))
 	}
@@ -184,38 +189,37 @@ func (o *oldParser) identifier(kind Kind) *Node {
 		return o.refuse(ErrSyntax)
 	}
 	o.mark(lengthWords)
-	text, ok := o.rest()[:length], true
+	text := o.take(int(length))
 	if punycode {
-		text, ok = o.decodePunycode(text)
+		text = o.punycode(text)
 	}
-	if ok && fixity != nil {
-		text, ok = o.decodeOperator(text)
+	if fixity != nil {
+		text = o.operatorText(text)
 	}
-	if !ok || text == "" {
+	if text == "" {
 		return o.refuse(ErrSyntax)
 	}
-	o.offset += int(length)
 	return o.marked("", o.text(kind, text))
 }
 
 // natural reads decimal digits. Like swift-demangle's, it wraps on overflow.
 func (o *oldParser) natural() (n uint64) {
-	if !o.atAny(asciiDigits) {
+	if !o.atAny(decimalDigits) {
 		o.refuse(ErrSyntax)
 	}
-	for ; o.atAny(asciiDigits); o.offset++ {
-		n = 10*n + uint64(o.input[o.offset]-'0')
+	for ; o.atAny(decimalDigits); o.pos++ {
+		n = 10*n + uint64(o.name[o.pos]-'0')
 	}
 	return n
 }
 
 // number reads the grammar's "index": "_" is 0, "0_" is 1, and so on.
 func (o *oldParser) number() uint64 {
-	if o.skip("_") {
+	if o.eatString("_") {
 		return 0
 	}
 	n := o.natural()
-	if !o.skip("_") {
+	if !o.eatString("_") {
 		o.refuse(ErrSyntax)
 	}
 	return n + 1
@@ -235,8 +239,8 @@ func (o *oldParser) directness() *Node {
 }
 
 func (o *oldParser) witnessKind() *Node {
-	for i, witness := range oldValueWitnesses {
-		if o.skip(witness.code) {
+	for i, witness := range valueWitnesses {
+		if o.eatString(witness.code) {
 			o.mark(witness.name)
 			return o.index(Index, uint64(i))
 		}

@@ -5,7 +5,7 @@ func (o *oldParser) boundGeneric() *Node {
 		return nil
 	}
 	defer o.ascend()
-	o.skip("G")
+	o.eatString("G")
 	return o.attach(o.mark("a generic type; the type and then its arguments follow"), o.bind(o.apply(oldNominals)))
 }
 
@@ -47,9 +47,9 @@ func (o *oldParser) genericArguments() *Node {
 // requirements on them.
 func (o *oldParser) signature(kind Kind) *Node {
 	signature := o.leaf(kind)
-	for o.cause == 0 && !o.atAny("Rr") {
+	for o.failure == 0 && !o.atAny("Rr") {
 		var count uint64
-		if !o.skip("z") {
+		if !o.eatString("z") {
 			count = o.number() + 1
 		}
 		o.add(signature, o.marked("", o.index(DependentGenericParamCount, count)))
@@ -62,7 +62,7 @@ func (o *oldParser) signature(kind Kind) *Node {
 			signature = o.add(signature, o.requirement())
 		}
 	}
-	if !o.skip("r") {
+	if !o.eatString("r") {
 		return o.refuse(ErrSyntax)
 	}
 	return o.marked("the end of the generic signature", signature)
@@ -78,7 +78,7 @@ func (o *oldParser) requirement() *Node {
 	switch {
 	case o.accept("z", "must be the same type as the next"):
 		return o.node(DependentGenericSameTypeRequirement, subject, o.wrappedType())
-	case o.skip("l"):
+	case o.eatString("l"):
 		return o.marked("", o.layoutRequirement(subject))
 	case o.at("C"):
 		return o.node(DependentGenericConformanceRequirement, subject, o.wrappedType())
@@ -93,14 +93,14 @@ func (o *oldParser) layoutRequirement(subject *Node) *Node {
 	}
 	hasSize, hasAlignment := !o.atAny(plain), o.atAny(aligned)
 	requirement := o.node(DependentGenericLayoutRequirement, subject, o.text(Identifier, o.rest()[:1]))
-	o.offset++
+	o.pos++
 	if hasSize {
 		requirement = o.add(requirement, o.index(Number, o.natural()))
 	}
 	if !hasAlignment {
 		return requirement
 	}
-	if !o.skip("_") {
+	if !o.eatString("_") {
 		return o.refuse(ErrSyntax)
 	}
 	return o.add(requirement, o.index(Number, o.natural()))
@@ -110,13 +110,13 @@ func (o *oldParser) layoutRequirement(subject *Node) *Node {
 func (o *oldParser) genericParam() *Node {
 	var depth, position uint64
 	switch {
-	case o.skip("x"):
-	case o.skip("d"):
+	case o.eatString("x"):
+	case o.eatString("d"):
 		depth, position = o.number()+1, o.number()
 	default:
 		position = o.number() + 1
 	}
-	if o.cause != 0 {
+	if o.failure != 0 {
 		return nil
 	}
 	return o.marked("", o.node(DependentGenericParamType, o.index(Index, depth), o.index(Index, position)))
@@ -124,7 +124,7 @@ func (o *oldParser) genericParam() *Node {
 
 // dependentType reads a generic parameter, or an associated type of any type.
 func (o *oldParser) dependentType() *Node {
-	if o.skip("q") && !o.atAny("d_"+asciiDigits) {
+	if o.eatString("q") && !o.atAny("d_"+decimalDigits) {
 		return o.attach(o.mark(""), o.associatedType(o.wrappedType()))
 	}
 	return o.genericParam()
@@ -134,7 +134,7 @@ func (o *oldParser) dependentType() *Node {
 // name, or "W" and a path of them.
 func (o *oldParser) memberOfParam() *Node {
 	path := o.at("W")
-	o.offset++
+	o.pos++
 	mark, member := o.mark(kindWords(DependentMemberType)), o.genericParam()
 	if !path {
 		return o.attach(mark, o.associatedType(o.typ(member)))
@@ -168,7 +168,7 @@ func (o *oldParser) archetype() *Node {
 		return nil
 	}
 	defer o.ascend()
-	o.skip("Q")
+	o.eatString("Q")
 	mark := o.mark("")
 	var root *Node
 	switch {

@@ -153,9 +153,9 @@ var oldFixities = []oldRule{
 }
 
 var oldStandardModules = []oldSpelling{
-	{"s", "Swift"},
-	{"So", "__C"},
-	{"SC", "__C_Synthesized"},
+	{"s", stdlibName},
+	{"So", objCName},
+	{"SC", clangImporterName},
 }
 
 var oldStandardStructs = []oldSpelling{

@@ -81,7 +81,7 @@ func (o *oldParser) apply(rules []oldRule) *Node {
 	if rule.kind == 0 {
 		return o.operand(rule.operands[0])
 	}
-	o.offset += len(rule.code)
+	o.pos += len(rule.code)
 	return o.fill(o.marked("", o.leaf(rule.kind)), rule.operands)
 }
 
@@ -110,7 +110,7 @@ type oldSpelling struct{ code, text string }
 // spelling consumes whichever of the codes comes next, and returns its text.
 func (o *oldParser) spelling(table []oldSpelling) (text string, ok bool) {
 	for _, s := range table {
-		if o.skip(s.code) {
+		if o.eatString(s.code) {
 			return s.text, true
 		}
 	}

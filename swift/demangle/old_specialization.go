@@ -7,11 +7,11 @@ func (o *oldParser) pass(specialization *Node) *Node {
 	if o.accept("q", kindWords(IsSerialized)) {
 		o.add(specialization, o.leaf(IsSerialized))
 	}
-	if !o.atAny(asciiDigits) {
+	if !o.atAny(decimalDigits) {
 		return o.refuse(ErrSyntax)
 	}
 	id := o.index(SpecializationPassID, uint64(o.rest()[0]-'0'))
-	o.offset++
+	o.pos++
 	return o.add(specialization, o.marked("", id))
 }
 
@@ -40,23 +40,23 @@ const (
 )
 
 var oldChanges = []oldChange{
-	{"cpfr", oldChangeConstantFunction, oldNamePayload, "an argument replaced by the function named next"},
-	{"cpg", oldChangeConstantGlobal, oldNamePayload, "an argument replaced by the global named next"},
-	{"cpi", oldChangeConstantInteger, oldNumberPayload, "an argument replaced by a constant integer"},
-	{"cpfl", oldChangeConstantFloat, oldNumberPayload, "an argument replaced by a constant floating-point number"},
-	{"cpse", oldChangeConstantString, oldStringPayload, "an argument replaced by a constant string"},
-	{"cl", oldChangeClosure, oldClosurePayload, "an argument replaced by the closure named next; the types that it captures follow"},
-	{"i", oldChangeBoxToValue, oldNoPayload, "an argument passed by value, not in a box"},
-	{"k", oldChangeBoxToStack, oldNoPayload, "an argument on the stack, not in a box"},
-	{"r", oldChangeInOutToOut, oldNoPayload, "an inout argument that is only written"},
+	{"cpfr", changeToFunction, oldNamePayload, "an argument replaced by the function named next"},
+	{"cpg", changeToGlobal, oldNamePayload, "an argument replaced by the global named next"},
+	{"cpi", changeToInteger, oldNumberPayload, "an argument replaced by a constant integer"},
+	{"cpfl", changeToFloat, oldNumberPayload, "an argument replaced by a constant floating-point number"},
+	{"cpse", changeToString, oldStringPayload, "an argument replaced by a constant string"},
+	{"cl", changeToClosure, oldClosurePayload, "an argument replaced by the closure named next; the types that it captures follow"},
+	{"i", changeBoxToValue, oldNoPayload, "an argument passed by value, not in a box"},
+	{"k", changeBoxToStack, oldNoPayload, "an argument on the stack, not in a box"},
+	{"r", changeInOutToOut, oldNoPayload, "an inout argument that is only written"},
 }
 
 // oldChangeFlags can be combined, in this order.
 var oldChangeFlags = []oldChange{
-	{"d", oldChangeDead, oldNoPayload, "an unused argument, removed"},
-	{"g", oldChangeOwnedToGuaranteed, oldNoPayload, "an argument that is borrowed, not owned"},
-	{"o", oldChangeGuaranteedToOwned, oldNoPayload, "an argument that is owned, not borrowed"},
-	{"s", oldChangeExploded, oldNoPayload, "an argument split into its fields"},
+	{"d", changeDead, oldNoPayload, "an unused argument, removed"},
+	{"g", changeOwnedToGuaranteed, oldNoPayload, "an argument that is borrowed, not owned"},
+	{"o", changeGuaranteedToOwned, oldNoPayload, "an argument that is owned, not borrowed"},
+	{"s", changeExploded, oldNoPayload, "an argument split into its fields"},
 }
 
 var oldStringEncodings = []oldSpelling{{"0v", "u8"}, {"1v", "u16"}}
@@ -96,7 +96,7 @@ func (o *oldParser) changePayload(argument *Node, payload oldPayload) *Node {
 		argument = o.add(argument, o.identifier(kind))
 	case oldNumberPayload:
 		digits, _, _ := strings.Cut(o.rest(), "_")
-		o.offset += len(digits)
+		o.pos += len(digits)
 		argument = o.add(argument, o.marked("", o.text(kind, digits)))
 	case oldStringPayload:
 		argument = o.add(o.add(argument, o.spelled(kind, oldStringEncodings)), o.identifier(kind))

@@ -7,7 +7,7 @@ func (o *oldParser) wrappedType() *Node { return o.typ(o.apply(oldTypes)) }
 func (o *oldParser) builtin() *Node {
 	var buf [64]byte
 	name := append(buf[:0], "Builtin."...)
-	if o.skip("Bv") {
+	if o.eatString("Bv") {
 		name = append(strconv.AppendUint(append(name, "Vec"...), o.natural(), 10), 'x')
 		if !o.at("Bi") && !o.at("Bf") && !o.at("Bp") {
 			return o.refuse(ErrSyntax)
@@ -18,7 +18,7 @@ func (o *oldParser) builtin() *Node {
 	}
 	sized, ok := o.spelling(oldSizedBuiltins)
 	name = strconv.AppendUint(append(name, sized...), o.natural(), 10)
-	if !ok || !o.skip("_") {
+	if !ok || !o.eatString("_") {
 		return o.refuse(ErrSyntax)
 	}
 	return o.marked("", o.text(BuiltinTypeName, o.intern(name)))
@@ -27,7 +27,7 @@ func (o *oldParser) builtin() *Node {
 func (o *oldParser) tupleElements(tuple *Node, variadic bool) *Node {
 	for tuple != nil && !o.accept("_", "the end of the tuple") {
 		var label *Node
-		if o.atAny(asciiDigits) {
+		if o.atAny(decimalDigits) {
 			label = o.identifier(TupleElementName)
 		}
 		typ, element := o.wrappedType(), o.leaf(TupleElement)
@@ -56,12 +56,12 @@ func (o *oldParser) functionParts(function *Node) *Node {
 	if sendable {
 		o.add(function, o.leaf(ConcurrentFunctionType))
 	}
-	if o.skip("D") {
+	if o.eatString("D") {
 		if !o.atAny("frdl") {
 			return o.refuse(ErrSyntax)
 		}
 		o.add(function, o.index(DifferentiableFunctionType, uint64(o.rest()[0])))
-		o.offset++
+		o.pos++
 		o.mark(kindWords(DifferentiableFunctionType))
 	}
 	if o.accept("Y", kindWords(GlobalActorFunctionType)) {
@@ -80,7 +80,7 @@ func (o *oldParser) implFunctionParts(function *Node) *Node {
 		function = o.add(function, o.node(ImplFunctionConvention, name))
 	}
 	for _, attribute := range oldImplAttributes {
-		if o.skip(attribute.code) {
+		if o.eatString(attribute.code) {
 			function = o.add(function, o.marked("", o.text(ImplFunctionAttribute, attribute.text)))
 		}
 	}

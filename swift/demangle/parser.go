@@ -34,13 +34,7 @@ type parser struct {
 	// allocation over many failures.
 	errors slab[Error]
 
-	trace *[]step // if not nil, each step of Parse is appended
-}
-
-// step records one top-level operator or identifier: the bytes name[start:end] produced node.
-type step struct {
-	start, end int
-	node       *Node
+	trace func(start int) // if not nil, is called after each operator or identifier
 }
 
 // stackBottom matches no kind, which spares each pop a test for an empty stack.
@@ -83,7 +77,7 @@ func (p *parser) run() error {
 		}
 		p.push(n)
 		if p.trace != nil {
-			*p.trace = append(*p.trace, step{start, p.pos, n})
+			p.trace(start)
 		}
 	}
 	return nil
