@@ -3,6 +3,7 @@ package image
 import (
 	"debug/dwarf"
 	"errors"
+	"iter"
 
 	"github.com/bonnet/bonnet/memory"
 )
@@ -52,4 +53,42 @@ func (img *Image) readDWARF() (data *dwarf.Data, err error) {
 		return nil, err
 	}
 	return data, nil
+}
+
+// Units yields the top entry of each DWARF compilation unit, if there are any.
+func (img *Image) Units() iter.Seq[*dwarf.Entry] {
+	return func(yield func(*dwarf.Entry) bool) {
+		data, err := img.DWARF()
+		if err != nil {
+			return // Any damage has been recorded.
+		}
+		for entries := data.Reader(); ; {
+			var unit *dwarf.Entry
+			img.readingDWARF(func() error {
+				next, err := entries.Next()
+				if next != nil && next.Tag == 0 {
+					return errors.New("a compilation unit is cut short")
+				}
+				entries.SkipChildren()
+				unit = next
+				return err
+			})
+			if unit == nil || !yield(unit) {
+				return
+			}
+		}
+	}
+}
+
+// readingDWARF records the failure of read as a problem. That includes a panic,
+// since debug/dwarf does not promise to survive hostile input.
+func (img *Image) readingDWARF(read func() error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			img.problemf("the DWARF is damaged: %v", cause)
+		}
+	}()
+	if err := memory.Guard(read); err != nil {
+		img.problemf("the DWARF is damaged: %w", err)
+	}
 }

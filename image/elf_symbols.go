@@ -45,7 +45,14 @@ func (f *elfFile) sectionOfType(kind elf.SectionType) *elf.Section64 {
 	return nil
 }
 
-func (f *elfFile) stripped() bool { return f.sectionOfType(elf.SHT_SYMTAB) == nil }
+func (f *elfFile) stripped() bool {
+	for _, record := range records(f.staticSymbols().entries, elf.Sym64Size) {
+		if entry := elfSymbol(record); entry.namesAddress() && entry.kind() != elf.STT_NOTYPE && !entry.visible() {
+			return false
+		}
+	}
+	return f.Kind != Object || f.sectionOfType(elf.SHT_SYMTAB) == nil
+}
 
 func (f *elfFile) staticSymbols() elfSymbolTable {
 	table := elfSymbolTable{what: "the symbol table"}

@@ -92,6 +92,7 @@ type Image struct {
 	imports  func() ([]Import, error)
 	bounds   func() ([]Function, error)
 	dwarf    func() (*dwarf.Data, error)
+	units    func() rangeMap[lineTable]
 	mu       sync.Mutex
 	problems []error
 }
@@ -137,6 +138,7 @@ func Parse(name string, data []byte, opts Options) (*Image, error) {
 	img.imports = onDemand(img.tables.readImports)
 	img.bounds = onDemand(img.tables.readFunctions)
 	img.dwarf = sync.OnceValues(img.readDWARF)
+	img.units = sync.OnceValue(img.indexUnits)
 	return img, nil
 }
 

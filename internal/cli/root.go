@@ -50,7 +50,9 @@ unusable input; 3 a report was printed, but part of the input was damaged.`,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%v", err) })
 	root.AddCommand(
-	// One line for each command.
+		newInfoCommand(),
+		newDemangleCommand(),
+		newLookupCommand(),
 	)
 	return root
 }

@@ -1,0 +1,167 @@
+// Package info sums up a binary: what it is, what it was written in and built
+// with, what it holds and what it loads.
+package info
+
+import (
+	"cmp"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/program"
+	"github.com/bonnet/bonnet/swift/metadata"
+)
+
+// A Report describes one image. A nil field is one that the file does not record.
+type Report struct {
+	Path          string       `json:"path"`
+	Format        image.Format `json:"format"`
+	Kind          image.Kind   `json:"kind"`
+	Arch          string       `json:"arch"`          // The one that is described.
+	Architectures []string     `json:"architectures"` // All that the file holds.
+	Bytes         int          `json:"bytes"`         // Of this architecture alone.
+
+	Platform    *string         `json:"platform"`
+	MinOS       *string         `json:"min_os"`
+	SDK         *string         `json:"sdk"`
+	BuildID     *string         `json:"build_id"` // A UUID in Mach-O.
+	InstallName *string         `json:"install_name"`
+	Entry       *memory.Address `json:"entry"`
+	Stripped    bool            `json:"stripped"`
+	HasDWARF    bool            `json:"has_dwarf"`
+
+	Languages []Language `json:"languages"`
+	Tools     []string   `json:"tools"` // The compilers and linkers that signed an ELF file.
+	Counts    Counts     `json:"counts"`
+	Modules   []Module   `json:"modules"` // The largest first.
+	Libraries []Library  `json:"libraries"`
+	RunPaths  []string   `json:"run_paths"`
+
+	Next     []Suggestion `json:"next"`
+	Problems []string     `json:"problems"`
+}
+
+// Counts are the numbers of an image's records.
+type Counts struct {
+	Symbols   int `json:"symbols"`
+	Exported  int `json:"exported"`
+	Imported  int `json:"imported"`
+	Recovered int `json:"recovered"` // Names that Swift's metadata gives back.
+	Functions int `json:"functions"` // Those whose bounds are recorded, named or not.
+
+	Types        int `json:"types"`
+	Classes      int `json:"classes"` // Actors too.
+	Structs      int `json:"structs"`
+	Enums        int `json:"enums"`
+	Protocols    int `json:"protocols"`
+	Conformances int `json:"conformances"`
+	ObjCClasses  int `json:"objc_classes"` // Swift classes that its runtime knows too.
+}
+
+// A Module is a Swift module that has declarations in the image.
+type Module struct {
+	Name      string `json:"name"`
+	Types     int    `json:"types"`
+	Protocols int    `json:"protocols"`
+}
+
+// A Library is one that the image itself asks for.
+type Library struct {
+	Name string `json:"name"`
+	Weak bool   `json:"weak"`
+}
+
+// Describe returns the report on p, which borrows nothing from it.
+func Describe(p *program.Program) (*Report, error) {
+	img := p.Image
+	symbols, symbolsErr := img.Symbols()
+	imports, importsErr := img.Imports()
+	functions, functionsErr := img.Functions()
+	recovered, recoveredErr := p.Recovered()
+	if err := cmp.Or(symbolsErr, importsErr, functionsErr, recoveredErr); err != nil {
+		return nil, fmt.Errorf("%s: %w", img.Path, err)
+	}
+	r := describeHeaders(img)
+	r.Counts = Counts{Symbols: len(symbols), Imported: len(imports), Recovered: len(recovered), Functions: len(functions)}
+	for _, s := range symbols {
+		if s.Exported {
+			r.Counts.Exported++
+		}
+	}
+	if list := img.Section(objcClassList); list != nil {
+		r.Counts.ObjCClasses = int(list.Size / memory.WordSize)
+	}
+	r.countSwift(p.Swift())
+	e := gather(img, symbols, imports)
+	r.Tools, r.Languages = e.comments, e.languages()
+	r.Next = r.suggest(img)
+	r.Problems = p.Problems()
+	return r, nil
+}
+
+func describeHeaders(img *image.Image) *Report {
+	r := &Report{
+		Path: img.Path, Format: img.Format, Kind: img.Kind, Arch: img.Slice, Architectures: img.Slices, Bytes: len(img.Data),
+		Platform: known(img.Platform), MinOS: known(img.MinOS), SDK: known(img.SDK),
+		BuildID: known(buildID(img)), InstallName: known(img.InstallName), Entry: known(img.Entry),
+		Stripped: img.Stripped(), HasDWARF: img.HasDWARF(),
+		Libraries: []Library{}, RunPaths: append([]string{}, img.RunPaths...),
+	}
+	if r.Architectures == nil {
+		r.Architectures = []string{img.Slice}
+	}
+	for _, dependency := range img.Dependencies {
+		r.Libraries = append(r.Libraries, Library(dependency))
+	}
+	return r
+}
+
+func known[T comparable](value T) *T {
+	if value == *new(T) {
+		return nil
+	}
+	return &value
+}
+
+// buildID spells the id as crash logs and debuginfod do.
+func buildID(img *image.Image) string {
+	const uuidSize = 16
+	if id := img.BuildID; img.Format == image.MachO && len(id) == uuidSize {
+		return fmt.Sprintf("%X-%X-%X-%X-%X", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
+	}
+	return hex.EncodeToString(img.BuildID)
+}
+
+func (r *Report) countSwift(catalog *metadata.Catalog) {
+	r.Counts.Types, r.Counts.Protocols, r.Counts.Conformances = len(catalog.Types), len(catalog.Protocols), len(catalog.Conformances)
+	r.Modules = []Module{}
+	indexes := make(map[string]int)
+	module := func(c *metadata.Context) *Module {
+		name := c.Module()
+		if _, ok := indexes[name]; !ok {
+			indexes[name] = len(r.Modules)
+			r.Modules = append(r.Modules, Module{Name: strings.Clone(name)})
+		}
+		return &r.Modules[indexes[name]]
+	}
+	for _, t := range catalog.Types {
+		module(t).Types++
+		switch t.Kind {
+		case metadata.KindClass:
+			r.Counts.Classes++
+		case metadata.KindStruct:
+			r.Counts.Structs++
+		default:
+			r.Counts.Enums++
+		}
+	}
+	for _, protocol := range catalog.Protocols {
+		module(protocol).Protocols++
+	}
+	slices.SortFunc(r.Modules, func(a, b Module) int {
+		return cmp.Or(b.Types+b.Protocols-a.Types-a.Protocols, strings.Compare(a.Name, b.Name))
+	})
+}

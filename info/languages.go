@@ -1,0 +1,133 @@
+package info
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/names"
+)
+
+// A Language is one that the image shows signs of. Plain C leaves none.
+type Language struct {
+	Name    string  `json:"name"`
+	Version *string `json:"version"` // Of its compiler.
+	// Basis says where the version was read, or why it is unknown. It is empty
+	// for the languages whose version is not looked for.
+	Basis string `json:"basis"`
+}
+
+// evidence is what an image shows of how it was made.
+type evidence struct {
+	*image.Image
+	comments   []string
+	mangled    map[names.Language]bool // Among its symbols and imports.
+	hasRuntime bool                    // GHC's, by a symbol or an import.
+}
+
+func gather(img *image.Image, symbols []image.Symbol, imports []image.Import) *evidence {
+	e := &evidence{Image: img, comments: readComments(img), mangled: make(map[names.Language]bool)}
+	note := func(name string) {
+		// Every Swift program for Linux has this one C++ function, from swiftrt.o.
+		if language := names.LanguageOf(name); !e.mangled[language] && !strings.Contains(name, "swift_image_constructor") {
+			e.mangled[language] = true
+		}
+		e.hasRuntime = e.hasRuntime || name == "stg_upd_frame_info"
+	}
+	for _, s := range symbols {
+		note(s.Name)
+	}
+	for _, imported := range imports {
+		note(imported.Name)
+	}
+	return e
+}
+
+// readComments returns the distinct strings of .comment.
+func readComments(img *image.Image) []string {
+	const maxComments = 64
+	comments := []string{}
+	section := img.Section(".comment")
+	if section == nil {
+		return comments
+	}
+	for text := range bytes.SplitSeq(img.Contents(section), []byte{0}) {
+		if len(text) > 0 && len(comments) < maxComments && !slices.Contains(comments, memory.String(text)) {
+			comments = append(comments, string(text))
+		}
+	}
+	return comments
+}
+
+func (e *evidence) languages() []Language {
+	languages := []Language{}
+	isSwift := e.mangled[names.Swift] || e.hasSection("swift5_", "__swift")
+	if isSwift {
+		languages = append(languages, e.swift())
+	}
+	// Searching all of the constants is slow, and needless in a Swift program.
+	if e.hasRuntime || e.needs("libHS") || !isSwift && e.holdsText("(GHC version %s for %s)") {
+		languages = append(languages, e.haskell())
+	}
+	if e.hasObjCClass() {
+		languages = append(languages, Language{Name: "Objective-C"})
+	}
+	if e.mangled[names.CPlusPlus] {
+		languages = append(languages, Language{Name: names.CPlusPlus.String()})
+	}
+	if version := versionAfter("rustc version ", e.comments...); version != "" {
+		languages = append(languages, Language{names.Rust.String(), &version, "from .comment"})
+	} else if e.mangled[names.Rust] {
+		languages = append(languages, Language{Name: names.Rust.String()})
+	}
+	if e.hasSection(".go.buildinfo", "__go_buildinfo") {
+		languages = append(languages, Language{Name: "Go"})
+	}
+	return languages
+}
+
+// hasSection reports whether a section with contents has one of the prefixes.
+func (e *evidence) hasSection(prefixes ...string) bool {
+	return slices.ContainsFunc(e.Sections, func(s *image.Section) bool {
+		return s.Size > 0 && slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s.Name, prefix) })
+	})
+}
+
+func (e *evidence) needs(library string) bool {
+	return slices.ContainsFunc(e.Dependencies, func(d image.Dependency) bool { return strings.Contains(d.Name, library) })
+}
+
+func (e *evidence) holdsText(text string) bool {
+	return slices.ContainsFunc([]string{".rodata", "__cstring"}, func(name string) bool {
+		section := e.Section(name)
+		return section != nil && bytes.Contains(e.Contents(section), []byte(text))
+	})
+}
+
+// The Objective-C runtime's class list, and its objc_class (objc-runtime-new.h).
+const (
+	objcClassList = "__objc_classlist"
+
+	classDataOffset = 4 * memory.WordSize
+	classIsSwift    = 0b11 // In the low bits of that pointer.
+)
+
+// hasObjCClass looks past the Swift classes, which are in the list too.
+func (e *evidence) hasObjCClass() bool {
+	list := e.Section(objcClassList)
+	if list == nil {
+		return false
+	}
+	for i := range int64(len(e.Contents(list)) / memory.WordSize) {
+		class, err := e.Pointer(list.Address.Add(i * memory.WordSize))
+		if err != nil || class.IsImport() {
+			continue
+		}
+		if data, err := e.Pointer(class.Address.Add(classDataOffset)); err == nil && data.Address&classIsSwift == 0 {
+			return true
+		}
+	}
+	return false
+}

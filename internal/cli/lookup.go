@@ -1,0 +1,191 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bonnet/bonnet/lookup"
+	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/program"
+)
+
+type lookupCommand struct {
+	input  input
+	output output
+
+	regex, name string
+	ignoreCase  bool
+	roles       []string
+	mangled     bool
+	libraries   bool
+	search      program.Search
+
+	addresses   []string
+	loadAddress string
+}
+
+func newLookupCommand() *cobra.Command {
+	var c lookupCommand
+	cmd := &cobra.Command{
+		Use:   "lookup FILE (-r REGEX | --name NAME | -a ADDR...)",
+		Short: "Find symbols by demangled name or by address",
+		Long: `Find symbols by demangled name or by address. In a stripped program, the names
+that Swift's metadata gives back are found too, and marked as recovered.
+
+A REGEX is searched for in demangled and mangled names. A NAME is a mangled
+name, a whole demangled one, or a qualified one such as App.Config.shared.
+
+--role takes roles, or the last word of a family of them: "thunk" means every
+kind of thunk. A leading "-" leaves one out. The roles:
+` + listRoles(),
+		Example: `  bonnet lookup App -r 'Config.*load'
+  bonnet lookup App --libs -r 'String.*hasPrefix' --role=-thunk,-witness
+  bonnet lookup App --name App.Config.shared
+  bonnet lookup App --load-address 0x104a30000 -a 0x104a3c1f8 0x104a3d024`,
+		RunE: c.run,
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&c.regex, "regex", "r", "", "find the names that hold a match of `REGEX`")
+	flags.BoolVarP(&c.ignoreCase, "ignore-case", "i", false, "let the regex match either case")
+	flags.StringVar(&c.name, "name", "", "find the symbols called `NAME`")
+	flags.StringSliceVar(&c.roles, "role", nil, "keep only these `ROLES`, or leave out those after a \"-\"")
+	flags.BoolVarP(&c.mangled, "mangled", "m", false, "show mangled names too")
+	flags.BoolVar(&c.libraries, "libs", false, "also search the libraries that FILE loads")
+	flags.StringVar(&c.search.Sysroot, "sysroot", "", "look for libraries as if `DIR` were the root")
+	flags.StringArrayVarP(&c.search.Folders, "library-path", "L", nil, "look for libraries in `DIR` first")
+	flags.StringSliceVarP(&c.addresses, "address", "a", nil, "name each hexadecimal `ADDR`")
+	flags.StringVarP(&c.loadAddress, "load-address", "l", "", "the `ADDR` at which FILE was loaded, as in a crash log")
+	c.input.addFlags(cmd)
+	c.output.addFlags(cmd)
+	_ = cmd.RegisterFlagCompletionFunc("role", // fails only for a flag that does not exist
+		cobra.FixedCompletions(roleWords(), cobra.ShellCompDirectiveNoFileComp))
+	return cmd
+}
+
+// roleWords spells the roles so that they need no quotes in a shell.
+func roleWords() (words []string) {
+	for _, role := range lookup.Roles() {
+		words = append(words, strings.ReplaceAll(string(role), " ", "-"))
+	}
+	return words
+}
+
+func listRoles() string {
+	const width = 78
+	lines := []string{" "}
+	for _, word := range roleWords() {
+		if len(lines[len(lines)-1])+len(word) >= width {
+			lines = append(lines, " ")
+		}
+		lines[len(lines)-1] += " " + word
+	}
+	return strings.Join(lines, "\n")
+}
+
+// A lookupJob is a lookup whose flags have been checked.
+type lookupJob func(*program.Program) (*lookup.Report, error)
+
+func (c *lookupCommand) run(cmd *cobra.Command, args []string) error {
+	job, err := c.plan(cmd, args)
+	if err != nil {
+		return usageError(cmd, "%v", err)
+	}
+	p, err := c.input.open(args[0])
+	if err != nil {
+		return err
+	}
+	defer p.Close()
+	report, err := job(p)
+	if err != nil {
+		return err
+	}
+	if err := c.output.report(report, lookupText{report, c.mangled, c.libraries}.write); err != nil {
+		return err
+	}
+	warnAboutLookup(report)
+	switch {
+	case report.Incomplete():
+		return statusDamaged
+	case len(report.Symbols) == 0:
+		return statusNegative
+	}
+	return nil
+}
+
+func (c *lookupCommand) plan(cmd *cobra.Command, args []string) (lookupJob, error) {
+	given := cmd.Flags().Changed
+	byRegex, byName, byAddress := given("regex"), given("name"), given("address")
+	switch {
+	case len(args) == 0:
+		return nil, errors.New("lookup takes a FILE")
+	case byRegex && byName, byAddress && (byRegex || byName), !byRegex && !byName && !byAddress && !given("role"):
+		return nil, errors.New("lookup takes one of -r REGEX, --name NAME and -a ADDR")
+	case c.ignoreCase && !byRegex:
+		return nil, errors.New("--ignore-case goes with -r")
+	case (given("sysroot") || given("library-path")) && !c.libraries:
+		return nil, errors.New("--sysroot and --library-path go with --libs")
+	case byAddress && (c.libraries || given("role")):
+		return nil, errors.New("--libs and --role do not go with -a")
+	case byAddress:
+		return c.planAddresses(append(c.addresses, args[1:]...), given("load-address"))
+	case given("load-address"):
+		return nil, errors.New("--load-address goes with -a")
+	case len(args) > 1:
+		return nil, fmt.Errorf("lookup takes one FILE, and got %d", len(args))
+	}
+	return c.planSearch(byName)
+}
+
+func (c *lookupCommand) planSearch(byName bool) (_ lookupJob, err error) {
+	var query lookup.Query
+	if query.Roles, err = lookup.ParseRoles(c.roles); err != nil {
+		return nil, err
+	}
+	if c.libraries {
+		query.Libraries = &c.search
+	}
+	switch {
+	case byName:
+		query.Match = lookup.Name(c.name)
+	case c.ignoreCase:
+		query.Match, err = lookup.Regexp("(?i)" + c.regex)
+	default:
+		query.Match, err = lookup.Regexp(c.regex)
+	}
+	return func(p *program.Program) (*lookup.Report, error) { return lookup.Find(p, query) }, err
+}
+
+func (c *lookupCommand) planAddresses(texts []string, slid bool) (_ lookupJob, err error) {
+	addresses := make([]memory.Address, len(texts))
+	for i, text := range texts {
+		if addresses[i], err = parseAddress(text); err != nil {
+			return nil, err
+		}
+	}
+	if len(addresses) == 0 {
+		return nil, errors.New("-a takes an address")
+	}
+	var load memory.Address
+	if slid {
+		load, err = parseAddress(c.loadAddress)
+	}
+	return func(p *program.Program) (*lookup.Report, error) {
+		if !slid {
+			load = p.Image.Base
+		}
+		return lookup.Addresses(p, addresses, load)
+	}, err
+}
+
+// parseAddress reads hexadecimal with or without "0x", as nm prints it without.
+func parseAddress(text string) (memory.Address, error) {
+	value, err := strconv.ParseUint(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(text)), "0x"), 16, 64)
+	if err != nil {
+		return 0, fmt.Errorf("%q is not a hexadecimal address", text)
+	}
+	return memory.Address(value), nil
+}

@@ -1,0 +1,102 @@
+package lookup
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/program"
+)
+
+// A Place is where an address lies in its symbol or function, and in the source.
+type Place struct {
+	Query  memory.Address `json:"query"`  // The address as it was given.
+	Offset *uint64        `json:"offset"` // nil if neither a symbol nor a function holds it.
+	File   *string        `json:"file"`   // nil without DWARF.
+	Line   *int           `json:"line"`   // nil too in code that the compiler made up.
+	Column *int           `json:"column"`
+}
+
+// A Location is all that is known about one address.
+type Location struct {
+	Place
+	Address  memory.Address  `json:"address"` // In the file, whatever the load address.
+	Section  *string         `json:"section"`
+	Function *memory.Address `json:"function"` // The start of the function that holds it.
+	Symbol   *Symbol         `json:"symbol"`
+	// Aliases are the symbol's other names. The linker merges identical
+	// functions, so any of them may be the one that ran.
+	Aliases []string `json:"aliases"`
+	Reason  string   `json:"reason,omitempty"` // Why there is no symbol.
+}
+
+// Addresses says what is at each address. The load address is where the image's
+// header was in memory, as a crash log gives it; for addresses in the file, it
+// is the image's Base.
+func Addresses(p *program.Program, addresses []memory.Address, loadAddress memory.Address) (*Report, error) {
+	table, err := p.Table()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", p.Image.Path, err)
+	}
+	r := newReport(p)
+	r.Searched = len(table.Symbols)
+	for _, query := range addresses {
+		location := locate(p, table, query, query-loadAddress+p.Image.Base)
+		if location.Symbol != nil {
+			r.Symbols = append(r.Symbols, *location.Symbol)
+		}
+		r.Addresses = append(r.Addresses, location)
+	}
+	r.Problems = p.Problems()
+	return r, nil
+}
+
+func locate(p *program.Program, table *program.Table, query, addr memory.Address) Location {
+	l := Location{Place: Place{Query: query}, Address: addr, Aliases: []string{}}
+	if position, ok := p.Image.Position(addr); ok {
+		l.File, l.Line, l.Column = &position.File, known(position.Line), known(position.Column)
+	}
+	if section := p.Image.SectionAt(addr); section != nil {
+		l.Section = &section.Name
+	}
+	if function, ok := table.Function(addr); ok {
+		l.Function, l.Offset = &function.Address, new(uint64(addr-function.Address))
+	}
+	symbols := table.Containing(addr)
+	if len(symbols) == 0 {
+		l.Reason = l.whyUnnamed(p.Image)
+		return l
+	}
+	l.Offset = new(uint64(addr - symbols[0].Address))
+	c := new(candidate)
+	c.set(symbols[0])
+	l.Symbol = new(c.result(p))
+	l.Symbol.Place = new(l.Place)
+	for _, alias := range symbols[1:] {
+		c.set(alias)
+		l.Aliases = append(l.Aliases, string(c.display))
+	}
+	return l
+}
+
+func known(number int) *int {
+	if number == 0 {
+		return nil
+	}
+	return &number
+}
+
+func (l *Location) whyUnnamed(img *image.Image) string {
+	switch {
+	case l.Function != nil:
+		return fmt.Sprintf("in an unnamed function at %s", *l.Function)
+	case l.Section != nil:
+		return fmt.Sprintf("in %s, where no symbol covers it", *l.Section)
+	case slices.ContainsFunc(img.Segments, func(s *image.Segment) bool { return s.Readable && uint64(l.Address-s.Address) < s.Size }):
+		return "in the image, where no symbol covers it"
+	case l.Query == l.Address:
+		return "outside the image; an address from a running program needs its load address"
+	}
+	return fmt.Sprintf("outside the image, at %s by that load address", l.Address)
+}

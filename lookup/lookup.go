@@ -1,0 +1,190 @@
+// Package lookup finds a program's symbols by pattern, by name or by address.
+// In a stripped program it finds the names that Swift's metadata gives back.
+package lookup
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/program"
+	"github.com/bonnet/bonnet/swift/demangle"
+)
+
+// A Report is the answer to a lookup. It borrows nothing from the program.
+type Report struct {
+	Symbols   []Symbol   `json:"symbols"`
+	Addresses []Location `json:"addresses,omitempty"` // One for each address that was asked about.
+
+	Searched int              `json:"searched"` // The number of symbols that were looked at.
+	Hidden   int              `json:"hidden"`   // The number of matches that had an unwanted role.
+	Stripped bool             `json:"stripped"` // The program has lost its private symbols.
+	Missing  []MissingLibrary `json:"missing_libraries"`
+	Problems []string         `json:"problems"`
+}
+
+// A Symbol is a match.
+type Symbol struct {
+	Address   memory.Address `json:"address"`
+	Name      *string        `json:"name"` // Mangled; nil if it was recovered.
+	Display   string         `json:"display"`
+	Role      Role           `json:"role"`
+	Image     string         `json:"image"`
+	Size      *uint64        `json:"size"` // nil if the file does not record it.
+	Exported  bool           `json:"exported"`
+	Recovered bool           `json:"recovered"`
+
+	*Place // Only in a lookup by address.
+}
+
+// A MissingLibrary is one that could not be searched.
+type MissingLibrary struct {
+	Name     string `json:"name"`
+	NeededBy string `json:"needed_by"`
+	Reason   string `json:"reason"`
+	// Expected says that nothing is wrong: the library is optional, or is one of
+	// those that Apple's systems do not keep as files.
+	Expected bool `json:"expected"`
+}
+
+// Incomplete reports whether damage or a missing library may have cost a match.
+func (r *Report) Incomplete() bool {
+	return len(r.Problems) > 0 || slices.ContainsFunc(r.Missing, func(m MissingLibrary) bool { return !m.Expected })
+}
+
+// A Query says which symbols are wanted.
+type Query struct {
+	Match Matcher // nil matches every symbol.
+	Roles RoleFilter
+	// Libraries, if set, extends the search to the libraries that the program loads.
+	Libraries *program.Search
+}
+
+// A Matcher chooses symbols. See [Regexp] and [Name].
+type Matcher interface {
+	matches(c *candidate) bool
+}
+
+// A candidate is a symbol under test, with the memory that its worker reuses.
+type candidate struct {
+	program.Symbol
+	display []byte
+	tree    *demangle.Node // nil unless it is Swift.
+	speller program.Speller
+	scratch []byte
+}
+
+func (c *candidate) set(s program.Symbol) {
+	c.Symbol = s
+	c.display, c.tree = c.speller.Append(c.display[:0], s)
+}
+
+func (c *candidate) result(p *program.Program) Symbol {
+	s := Symbol{
+		Address: c.Address, Display: string(c.display), Role: RoleOf(c.tree, c.Code),
+		Image: p.Image.Path, Exported: c.Exported, Recovered: c.Recovered(),
+	}
+	if !s.Recovered {
+		s.Name = new(strings.Clone(c.Name))
+	}
+	if c.Size > 0 {
+		s.Size = new(c.Size)
+	}
+	return s
+}
+
+func newReport(p *program.Program) *Report {
+	return &Report{Symbols: []Symbol{}, Stripped: p.Image.Stripped(), Missing: []MissingLibrary{}}
+}
+
+// Find returns the symbols that match, image by image and then by address.
+func Find(p *program.Program, q Query) (*Report, error) {
+	r := newReport(p)
+	if err := r.search(p, q); err != nil {
+		return nil, err
+	}
+	r.Problems = p.Problems()
+	if q.Libraries == nil {
+		return r, nil
+	}
+	libraries, err := p.Libraries(*q.Libraries)
+	if err != nil {
+		return nil, err
+	}
+	defer libraries.Close()
+	for _, library := range libraries {
+		if library.Program == nil {
+			expected := library.Weak || errors.Is(library.Err, program.ErrSharedCache)
+			r.Missing = append(r.Missing, MissingLibrary{library.Name, library.NeededBy, library.Err.Error(), expected})
+			continue
+		}
+		if err := r.search(library.Program, q); err != nil {
+			return nil, err
+		}
+		for _, problem := range library.Program.Problems() {
+			r.Problems = append(r.Problems, library.Program.Image.Path+": "+problem)
+		}
+	}
+	return r, nil
+}
+
+// batchSize is how many symbols a worker takes at a time.
+const batchSize = 1024
+
+// search adds the matches in one image. Nearly all of its time goes to
+// demangling, which is shared among the processors.
+func (r *Report) search(p *program.Program, q Query) error {
+	own, ownErr := p.Image.Symbols()
+	recovered, recoveredErr := p.Recovered()
+	if err := cmp.Or(ownErr, recoveredErr); err != nil {
+		return fmt.Errorf("%s: %w", p.Image.Path, err)
+	}
+	total := len(own) + len(recovered)
+	batches := make([][]Symbol, (total+batchSize-1)/batchSize)
+	var taken, hidden atomic.Int64
+	work := func() error {
+		c := new(candidate)
+		for batch := int(taken.Add(1)) - 1; batch < len(batches); batch = int(taken.Add(1)) - 1 {
+			for i := batch * batchSize; i < min((batch+1)*batchSize, total); i++ {
+				if i < len(own) {
+					c.set(program.Symbol{Symbol: own[i]})
+				} else {
+					c.set(recovered[i-len(own)])
+				}
+				switch {
+				case q.Match != nil && !q.Match.matches(c):
+				case q.Roles.Allows(RoleOf(c.tree, c.Code)):
+					batches[batch] = append(batches[batch], c.result(p))
+				default:
+					hidden.Add(1)
+				}
+			}
+		}
+		return nil
+	}
+	var workers errgroup.Group
+	for range min(runtime.GOMAXPROCS(0), len(batches)) {
+		workers.Go(func() error { return memory.Guard(work) })
+	}
+	if err := workers.Wait(); err != nil {
+		return fmt.Errorf("%s: %w", p.Image.Path, err)
+	}
+	matches := slices.Concat(batches...)
+	slices.SortFunc(matches, func(a, b Symbol) int {
+		if a.Address != b.Address {
+			return cmp.Compare(a.Address, b.Address)
+		}
+		return strings.Compare(a.Display, b.Display)
+	})
+	r.Symbols = append(r.Symbols, matches...)
+	r.Searched += total
+	r.Hidden += int(hidden.Load())
+	return nil
+}

@@ -1,0 +1,66 @@
+// Package program holds what every analysis of one binary shares: its image, its
+// Swift metadata, its symbols with those that the metadata gives back, and the
+// libraries that it loads. Each is read once, when first asked for.
+package program
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/swift/metadata"
+)
+
+// A Program is one opened executable or library. It is safe for concurrent use.
+// What it returns borrows from the image, and is valid until Close.
+type Program struct {
+	Image *image.Image
+
+	swift     func() *metadata.Catalog
+	swiftRead atomic.Bool
+	recovered func() ([]Symbol, error)
+	table     func() (*Table, error)
+}
+
+// Open opens the program at path.
+func Open(path string, opts image.Options) (*Program, error) {
+	img, err := image.Open(path, opts)
+	if err != nil {
+		return nil, err
+	}
+	return New(img), nil
+}
+
+// New returns the program that img holds, and takes over closing it.
+func New(img *image.Image) *Program {
+	p := &Program{Image: img}
+	p.swift = sync.OnceValue(func() *metadata.Catalog {
+		defer p.swiftRead.Store(true)
+		return metadata.Read(img)
+	})
+	p.recovered = sync.OnceValues(p.recoverSymbols)
+	p.table = sync.OnceValues(p.buildTable)
+	return p
+}
+
+// Close releases the file.
+func (p *Program) Close() error { return p.Image.Close() }
+
+// Swift returns the program's Swift records, of which there may be none.
+func (p *Program) Swift() *metadata.Catalog { return p.swift() }
+
+// Problems describes the damage in the parts that have been read so far. It is
+// never nil.
+func (p *Program) Problems() []string {
+	problems := []string{}
+	for _, problem := range p.Image.Problems() {
+		problems = append(problems, problem.Error())
+	}
+	// Records mean nothing without their relocations or the data around them.
+	if p.swiftRead.Load() && p.Image.Kind != image.DebugFile && p.Image.Kind != image.Object {
+		for _, problem := range p.Swift().Reader.Problems() {
+			problems = append(problems, problem.String())
+		}
+	}
+	return problems
+}

@@ -1,0 +1,80 @@
+package program
+
+import (
+	"slices"
+
+	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/names"
+	"github.com/bonnet/bonnet/swift/demangle"
+)
+
+// A Symbol is one of the image's own, or one recovered from its metadata. The
+// second kind has a Tree in place of a mangled Name.
+type Symbol struct {
+	image.Symbol
+	Tree *demangle.Node
+}
+
+// Recovered reports whether the symbol was lost, and the metadata gave it back.
+func (s Symbol) Recovered() bool { return s.Tree != nil }
+
+// String returns the demangled name. For many symbols, use a [Speller].
+func (s Symbol) String() string {
+	text, _ := new(Speller).Append(nil, s)
+	return string(text)
+}
+
+// A Speller demangles symbols one after another, in memory that it reuses. The
+// zero value is ready to use. It must not be used by two goroutines at once.
+type Speller struct{ swift demangle.Demangler }
+
+// Append appends the symbol's demangled name to dst, or its plain name if it is
+// not mangled. A Swift name also yields its tree, valid until the next call.
+func (sp *Speller) Append(dst []byte, s Symbol) ([]byte, *demangle.Node) {
+	tree := s.Tree
+	if tree == nil && demangle.IsMangled(s.Name) {
+		sp.swift.Reset()
+		tree, _ = sp.swift.Parse(s.Name) // A name that does not parse is shown as it is.
+	}
+	if tree != nil {
+		if out, err := (demangle.Options{}).Append(dst, tree); err == nil && len(out) > len(dst) {
+			return out, tree
+		}
+	}
+	if s.Recovered() {
+		return append(dst, s.Tree.String()...), nil // This says why it does not print.
+	}
+	if out, ok := names.AppendForeign(dst, s.Name); ok {
+		return out, nil
+	}
+	return append(dst, s.Name...), nil
+}
+
+// Recovered returns the names that the metadata gives to addresses which have no
+// symbol. There are none if the image has kept its Swift symbols.
+func (p *Program) Recovered() ([]Symbol, error) { return p.recovered() }
+
+func (p *Program) recoverSymbols() (recovered []Symbol, err error) {
+	own, err := p.Image.Symbols()
+	if err != nil {
+		return nil, err
+	}
+	err = memory.Guard(func() error {
+		// Xcode can strip Swift's symbols alone, so Image.Stripped does not tell.
+		if slices.ContainsFunc(own, func(s image.Symbol) bool { return !s.Exported && demangle.IsMangled(s.Name) }) {
+			return nil
+		}
+		named := make(map[memory.Address]bool, len(own))
+		for _, s := range own {
+			named[s.Address] = true
+		}
+		for _, name := range p.Swift().Names() {
+			if section := p.Image.SectionAt(name.Address); section != nil && !named[name.Address] {
+				recovered = append(recovered, Symbol{image.Symbol{Address: name.Address, Code: section.Code}, name.Tree})
+			}
+		}
+		return nil
+	})
+	return recovered, err
+}

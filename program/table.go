@@ -1,0 +1,123 @@
+package program
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+
+	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/memory"
+)
+
+// A Table says what is at an address.
+type Table struct {
+	// Symbols holds the image's own symbols and the recovered ones, by address.
+	// Of several at one address, the most telling is first.
+	Symbols []Symbol
+
+	image     *image.Image
+	functions []image.Function
+	complete  bool // Nothing was stripped, so one symbol lasts until the next.
+}
+
+// Table returns the program's symbols by address.
+func (p *Program) Table() (*Table, error) { return p.table() }
+
+func (p *Program) buildTable() (*Table, error) {
+	own, ownErr := p.Image.Symbols()
+	recovered, recoveredErr := p.Recovered()
+	functions, functionsErr := p.Image.Functions()
+	if err := cmp.Or(ownErr, recoveredErr, functionsErr); err != nil {
+		return nil, err
+	}
+	symbol := func(i int) Symbol {
+		if i < len(own) {
+			return Symbol{Symbol: own[i]}
+		}
+		return recovered[i-len(own)]
+	}
+	// Sorting small keys is several times as fast as moving the symbols about.
+	type key struct {
+		address     memory.Address
+		rank, index int32
+	}
+	keys := make([]key, len(own)+len(recovered))
+	for i := range keys {
+		s := symbol(i)
+		keys[i] = key{s.Address, aliasRank(s), int32(i)}
+	}
+	slices.SortFunc(keys, func(a, b key) int {
+		if a.address != b.address {
+			return cmp.Compare(a.address, b.address)
+		}
+		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.index, b.index))
+	})
+	t := &Table{Symbols: make([]Symbol, len(keys)), image: p.Image, functions: functions}
+	for i, k := range keys {
+		t.Symbols[i] = symbol(int(k.index))
+	}
+	t.complete = len(recovered) == 0 && !p.Image.Stripped()
+	return t, nil
+}
+
+// aliasRank puts a symbol with a size before a mere label, then an exported one
+// before a private one.
+func aliasRank(s Symbol) (rank int32) {
+	if s.Size == 0 {
+		rank += 2
+	}
+	if !s.Exported {
+		rank++
+	}
+	return rank
+}
+
+// StartingAt returns the symbols whose address is addr.
+func (t *Table) StartingAt(addr memory.Address) []Symbol {
+	if symbols := t.nearest(addr); len(symbols) > 0 && symbols[0].Address == addr {
+		return symbols
+	}
+	return nil
+}
+
+// nearest returns the symbols at the last address that is not beyond addr.
+func (t *Table) nearest(addr memory.Address) []Symbol {
+	end := sort.Search(len(t.Symbols), func(i int) bool { return t.Symbols[i].Address > addr })
+	start := sort.Search(end, func(i int) bool { return t.Symbols[i].Address == t.Symbols[end-1].Address })
+	return t.Symbols[start:end:end]
+}
+
+// Containing returns the symbol that covers addr, followed by its aliases. A
+// symbol that merely comes before addr is not enough: something must show that
+// it reaches that far.
+func (t *Table) Containing(addr memory.Address) []Symbol {
+	symbols := t.nearest(addr)
+	if len(symbols) == 0 {
+		return nil
+	}
+	first := symbols[0]
+	if uint64(addr-first.Address) < max(first.Size, 1) {
+		return symbols
+	}
+	if function, ok := t.Function(addr); ok {
+		if first.Size == 0 && first.Address >= function.Address && t.image.Format == image.MachO {
+			return symbols // A second entry point.
+		}
+		return t.StartingAt(function.Address)
+	}
+	_, ended := t.Function(first.Address)
+	section := t.image.SectionAt(addr)
+	if first.Size == 0 && t.complete && !ended && section != nil && section.Contains(first.Address) {
+		return symbols
+	}
+	return nil
+}
+
+// Function returns the bounds of the function that holds addr, named or not.
+func (t *Table) Function(addr memory.Address) (image.Function, bool) {
+	after := sort.Search(len(t.functions), func(i int) bool { return t.functions[i].Address > addr })
+	if after == 0 || uint64(addr-t.functions[after-1].Address) >= t.functions[after-1].Size {
+		return image.Function{}, false
+	}
+	return t.functions[after-1], true
+}
