@@ -34,8 +34,6 @@ func (o *output) report(report any, text func(*render.Writer)) error {
 		if o.json {
 			return render.JSON(w, report)
 		}
-		out := render.NewWriter(w)
-		text(out)
-		return out.Flush()
+		return render.Text(w, text)
 	})
 }

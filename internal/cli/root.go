@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bonnet/bonnet/internal/render"
+	"github.com/bonnet/bonnet/memory"
 )
 
 // Main runs the command that the process's arguments name, and returns its
@@ -19,7 +20,7 @@ import (
 func Main() int {
 	root := newRootCommand()
 	root.SetArgs(withDefaultCommand(root, os.Args[1:]))
-	err := guardMappedFiles(root.Execute)
+	err := memory.Guard(root.Execute)
 	var status exitStatus
 	switch {
 	case err == nil:
@@ -50,6 +51,7 @@ unusable input; 3 a report was printed, but part of the input was damaged.`,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%v", err) })
 	root.AddCommand(
+		newDumpCommand(),
 		newInfoCommand(),
 		newDemangleCommand(),
 		newLookupCommand(),
@@ -72,22 +74,6 @@ func withDefaultCommand(root *cobra.Command, args []string) []string {
 		return args
 	}
 	return append([]string{"info"}, args...)
-}
-
-// guardMappedFiles reports a file that shrinks while it is mapped as an error,
-// where the runtime would crash.
-func guardMappedFiles(run func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case interface{ Addr() uintptr }:
-			err = errors.New("the file changed while it was being read")
-		default:
-			panic(r)
-		}
-	}()
-	return run()
 }
 
 // release is set by the linker in release builds.

@@ -36,6 +36,13 @@ func NewWriter(w io.Writer) *Writer {
 	return &Writer{out: bufio.NewWriterSize(w, 64<<10), colour: colour}
 }
 
+// Text calls write with a Writer to w, and flushes it.
+func Text(w io.Writer, write func(*Writer)) error {
+	out := NewWriter(w)
+	write(out)
+	return out.Flush()
+}
+
 // IsTerminal reports whether w is a terminal.
 func IsTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)

@@ -19,9 +19,6 @@ type Catalog struct {
 	OpaqueTypes  []*Context
 	Conformances []*Conformance
 
-	// Problems is the damage that was met while reading those.
-	Problems []Problem
-
 	image  *image.Image
 	byPath map[string]*Context
 
@@ -57,6 +54,7 @@ func (s section) bounds(img *image.Image) (start, end memory.Address) {
 // catalog.
 func Read(img *image.Image) *Catalog {
 	c := &Catalog{Reader: NewReader(img), image: img, byPath: map[string]*Context{}}
+	c.accessorNames = sync.OnceValue(c.accessorSymbols)
 	c.instances = sync.OnceValue(c.findInstances)
 	c.eachRecord(typesSection, "type", c.addContext)
 	c.eachRecord(noncopyableTypesSection, "type", c.addContext)
@@ -69,7 +67,6 @@ func Read(img *image.Image) *Catalog {
 		return err
 	})
 	c.attachAssociatedTypes()
-	c.Problems = c.Reader.Problems()
 	return c
 }
 

@@ -82,6 +82,12 @@ func (p Invertible) String() string {
 	return fmt.Sprintf("InvertibleProtocol%d", uint8(p))
 }
 
+// Type returns the protocol as a type.
+func (p Invertible) Type() *demangle.Node {
+	return typeNode(node(demangle.Protocol,
+		&demangle.Node{Kind: demangle.Module, Text: "Swift"}, &demangle.Node{Kind: demangle.Identifier, Text: p.String()}))
+}
+
 func invertibles(set uint16) []Invertible {
 	var list []Invertible
 	for ; set != 0; set &= set - 1 {

@@ -2,6 +2,7 @@ package metadata
 
 import (
 	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/swift/demangle"
 )
 
 // A Method is a slot of a vtable or a requirement of a protocol. Its name and
@@ -107,4 +108,44 @@ func (c *Context) Slot(p memory.Pointer) (int, bool) {
 	}
 	offset := uint64(p.Address - methods[0].Address)
 	return int(offset / methodSize), offset%methodSize == 0 && offset/methodSize < uint64(len(methods))
+}
+
+// ImportedMethod returns the entity that the symbol of a method descriptor in
+// another image names, with the flags that the descriptor must have. The entity
+// is nil for any other symbol.
+func (r *Reader) ImportedMethod(symbol string) (*demangle.Node, Method) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	descriptor, err := r.imported(symbol)
+	if err != nil || descriptor.Kind != demangle.MethodDescriptor {
+		return nil, Method{}
+	}
+	return descriptor.Child(0), methodLike(descriptor.Child(0))
+}
+
+func methodLike(entity *demangle.Node) Method {
+	m := Method{Kind: Function, IsInstance: entity.Kind != demangle.Static}
+	if !m.IsInstance {
+		entity = entity.Child(0)
+	}
+	switch entity.Kind {
+	case demangle.Allocator, demangle.Constructor:
+		m.Kind, m.IsInstance = Initializer, false
+	case demangle.Getter:
+		m.Kind = Getter
+	case demangle.Setter:
+		m.Kind = Setter
+	case demangle.ModifyAccessor, demangle.Modify2Accessor:
+		m.Kind, m.ImplIsRecord = ModifyAccessor, entity.Kind == demangle.Modify2Accessor
+	case demangle.ReadAccessor, demangle.Read2Accessor:
+		m.Kind, m.ImplIsRecord = ReadAccessor, entity.Kind == demangle.Read2Accessor
+	}
+	signature := Unwrap(entity.Find(demangle.Type))
+	if signature != nil && signature.Kind == demangle.DependentGenericType {
+		signature = Unwrap(signature.Child(1))
+	}
+	if signature.Find(demangle.AsyncAnnotation) != nil {
+		m.IsAsync, m.ImplIsRecord = true, true
+	}
+	return m
 }

@@ -116,19 +116,9 @@ func (n *namer) nameOverride(class *Context, override Override) {
 	if slot, ok := base.Slot(override.Method); ok {
 		m := base.Methods()[slot]
 		n.addFunction(override.Impl, m, unnamedMethod(class, m, "override of "+describe(n.method(base, slot))))
-	} else if descriptor := n.importedMethod(override.Method.Symbol); descriptor != nil {
-		m := methodLike(descriptor)
-		n.addFunction(override.Impl, m, unnamedMethod(class, m, "override of "+describe(descriptor)))
+	} else if entity, m := n.ImportedMethod(override.Method.Symbol); entity != nil {
+		n.addFunction(override.Impl, m, unnamedMethod(class, m, "override of "+describe(entity)))
 	}
-}
-
-func (n *namer) importedMethod(symbol string) *demangle.Node {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	if descriptor, err := n.imported(symbol); err == nil && descriptor.Kind == demangle.MethodDescriptor {
-		return descriptor.Child(0)
-	}
-	return nil
 }
 
 func (n *namer) nameConformance(c *Conformance) {
@@ -184,23 +174,4 @@ func unnamedMethod(c *Context, m Method, description string) *demangle.Node {
 func describe(entity *demangle.Node) string {
 	text, _ := demangle.Options{Simplified: true}.Append(nil, entity) // an entity that was parsed prints
 	return string(text)
-}
-
-// methodLike returns the flags that the descriptor of an entity must have.
-func methodLike(entity *demangle.Node) Method {
-	m := Method{Kind: Function, IsInstance: entity.Kind != demangle.Static}
-	if !m.IsInstance {
-		entity = entity.Child(0)
-	}
-	if entity.Kind == demangle.Modify2Accessor || entity.Kind == demangle.Read2Accessor {
-		m.ImplIsRecord = true
-	}
-	signature := Unwrap(entity.Find(demangle.Type))
-	if signature != nil && signature.Kind == demangle.DependentGenericType {
-		signature = Unwrap(signature.Child(1))
-	}
-	if signature.Find(demangle.AsyncAnnotation) != nil {
-		m.IsAsync, m.ImplIsRecord = true, true
-	}
-	return m
 }

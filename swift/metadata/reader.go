@@ -34,15 +34,18 @@ var (
 
 // A Problem is a record that could not be read. It costs that record alone.
 type Problem struct {
-	Address memory.Address `json:"address"`
-	Record  string         `json:"record"`
-	Reason  string         `json:"reason"`
+	Address memory.Address
+	Record  string
+	Reason  string
 }
+
+func (p Problem) String() string { return fmt.Sprintf("%s at %s: %s", p.Record, p.Address, p.Reason) }
 
 // A Reader parses the records of one address space, each of them once. It is
 // safe for concurrent use. What it returns is shared, and must not be changed.
 type Reader struct {
-	mem memory.Reader
+	mem           memory.Reader
+	accessorNames func() map[memory.Address]string // nil without an image
 
 	mu       sync.Mutex
 	contexts map[memory.Address]*Context
@@ -54,7 +57,8 @@ type Reader struct {
 
 	// Resolving a reference in one name can mean parsing another, so each level
 	// of nesting has a parser. None is ever reset: the trees live in them.
-	parsers [MaxNesting + 1]*demangle.Demangler
+	parsers      [MaxNesting + 1]*demangle.Demangler
+	symbolParser demangle.Demangler
 }
 
 // NewReader returns a Reader of mem.
@@ -111,7 +115,7 @@ func (r *Reader) enter() error {
 
 func (r *Reader) leave() { r.nesting-- }
 
-func (r *Reader) parser() *demangle.Demangler {
+func (r *Reader) typeParser() *demangle.Demangler {
 	if r.parsers[r.nesting] == nil {
 		r.parsers[r.nesting] = new(demangle.Demangler)
 	}

@@ -74,7 +74,7 @@ func (r *Reader) imported(symbol string) (*demangle.Node, error) {
 	if tree := r.imports[symbol]; tree != nil {
 		return tree, nil
 	}
-	global, err := r.parser().Parse(symbol)
+	global, err := r.symbolParser.Parse(symbol)
 	if err != nil {
 		return nil, fmt.Errorf("the imported symbol %s: %w", symbol, err)
 	}
@@ -98,7 +98,7 @@ func (r *Reader) importedDeclaration(symbol string) (*demangle.Node, error) {
 // objcType names an Objective-C class or protocol. One that is written in Swift
 // has a mangled name.
 func (r *Reader) objcType(kind demangle.Kind, name string) *demangle.Node {
-	if global, err := r.parser().Parse(name); err == nil {
+	if global, err := r.symbolParser.Parse(name); err == nil {
 		if tree := firstOfKind(global, kind); tree != nil {
 			return typeNode(tree)
 		}

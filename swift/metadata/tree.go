@@ -120,8 +120,7 @@ func (c *Context) Bind(args []*demangle.Node) *demangle.Node {
 	case !c.Kind.IsNominal():
 		return c.Tree
 	}
-	// The parameters of a function around c count as its own: there is no other
-	// place in the tree for their arguments.
+	// The anonymous context around a private type repeats that type's parameters.
 	scope := c.Scope()
 	inherited := min(len(scope.Params), len(args))
 	tree := withChild(c.Tree, 0, scope.Bind(args[:inherited]))

@@ -3,6 +3,7 @@ package metadata
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/swift/demangle"
@@ -47,12 +48,16 @@ func (r *Reader) parseType(addr memory.Address) (*demangle.Node, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The protocol of an associated type is named like a symbol.
+	if rest, ok := strings.CutPrefix(name, "$s"); ok {
+		addr, name = addr.Add(int64(len(name)-len(rest))), rest
+	}
 	if err := r.enter(); err != nil {
 		return nil, err
 	}
 	defer r.leave()
 	res := resolution{r: r, name: addr}
-	tree, err := r.parser().ParseType(name, res.resolve)
+	tree, err := r.typeParser().ParseType(name, res.resolve)
 	if res.err != nil {
 		return nil, res.err
 	}
@@ -104,7 +109,9 @@ func (res *resolution) resolve(ref demangle.SymbolicReference) (*demangle.Node, 
 	case refContext, refIndirectContext:
 		tree = res.context(&cur, cur.follow(cur.addr, ref.Kind == refIndirectContext))
 	case refAccessor:
-		tree = typeNode(&demangle.Node{Kind: demangle.AccessorFunctionReference, Index: uint64(cur.addr)})
+		if tree = res.r.spelledAccessor(res.name); tree == nil {
+			tree = typeNode(&demangle.Node{Kind: demangle.AccessorFunctionReference, Index: uint64(cur.addr)})
+		}
 	case refNonUniqueShape:
 		cur.skip(relativeSize) // a cache, before the shape itself
 		fallthrough

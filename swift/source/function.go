@@ -122,8 +122,8 @@ type Signature struct {
 	Text   string // "<A>(_: A, to: Int) throws -> Bool where A: Hashable"
 	Labels string // "(_:to:)"
 
-	// Result is the function's result type, which Text leaves out for an initialiser.
-	Result *demangle.Node
+	// IsFailable says that an initialiser, whose Text has no result, may return nil.
+	IsFailable bool
 }
 
 // Signature returns the signature of a Function, Allocator, Constructor or
@@ -138,10 +138,12 @@ func (s *Scope) Signature(entity *demangle.Node) Signature {
 		s = &inner
 	}
 	p := printer{Scope: s, out: make([]byte, 0, 128)}
-	signature := Signature{Result: function.Find(demangle.ReturnType).Child(0)}
-	signature.Labels = p.labelledParameters(entity.Find(demangle.LabelList), function)
+	result := metadata.Unwrap(function.Find(demangle.ReturnType).Child(0))
+	signature := Signature{
+		Labels:     p.labelledParameters(entity.Find(demangle.LabelList), function),
+		IsFailable: isFailable(entity, result),
+	}
 	p.effects(function)
-	result := metadata.Unwrap(signature.Result)
 	isVoid := result != nil && result.Kind == demangle.Tuple && len(result.Children) == 0
 	if entity.Kind == demangle.Subscript || entity.Kind == demangle.Function && !isVoid {
 		p.result(function)
@@ -153,6 +155,37 @@ func (s *Scope) Signature(entity *demangle.Node) Signature {
 	p.whereClause(Requirements(generics))
 	signature.Text = s.ownParams(generics, p.maxLevel) + p.text()
 	return signature
+}
+
+func isFailable(entity, result *demangle.Node) bool {
+	if entity.Kind != demangle.Allocator && entity.Kind != demangle.Constructor || StdlibName(result) != "Optional" {
+		return false
+	}
+	owner := entity.Child(0)
+	if owner.Kind == demangle.Extension {
+		owner = owner.Child(1)
+	}
+	// Optional's own initialisers all return an optional.
+	return StdlibName(owner) != "Optional" || StdlibName(result.Child(1).Child(0)) == "Optional"
+}
+
+// FunctionHead returns a function's declaration up to its signature, given its
+// name node: "func run" or "prefix func - ".
+func FunctionHead(name *demangle.Node) string {
+	if name != nil && name.Kind == demangle.PrivateDeclName {
+		name = name.Child(1)
+	}
+	text, _ := Name(name)
+	switch {
+	case name == nil:
+	case name.Kind == demangle.InfixOperator:
+		return "func " + text + " "
+	case name.Kind == demangle.PrefixOperator:
+		return "prefix func " + text + " "
+	case name.Kind == demangle.PostfixOperator:
+		return "postfix func " + text + " "
+	}
+	return "func " + Identifier(text)
 }
 
 func (p *printer) labelledParameters(labels, function *demangle.Node) string {

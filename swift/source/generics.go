@@ -11,6 +11,40 @@ import (
 // name gives as a bare number.
 const maxParams = 1024
 
+// ParamNames returns the names of a declaration's generic parameters, for a
+// [Scope], where they are known. Binaries do not keep them, so that is in
+// protocols and in the standard library's best-known types.
+func ParamNames(declaration *demangle.Node) []string {
+	if declaration != nil && declaration.Kind == demangle.Protocol {
+		return selfParam
+	}
+	switch StdlibName(outermost(declaration)) {
+	case "Array", "ArraySlice", "ContiguousArray", "Set":
+		return []string{"Element"}
+	case "Dictionary":
+		return []string{"Key", "Value"}
+	case "Optional":
+		return []string{"Wrapped"}
+	case "Result", "Task":
+		return []string{"Success", "Failure"}
+	case "Range", "ClosedRange":
+		return []string{"Bound"}
+	}
+	return nil
+}
+
+// outermost returns the top-level declaration that holds n.
+func outermost(n *demangle.Node) *demangle.Node {
+	for metadata.IsDeclaration(n) && n.Child(0).Kind != demangle.Module {
+		if n = n.Child(0); n.Kind == demangle.Extension {
+			n = n.Child(1)
+		}
+	}
+	return n
+}
+
+var selfParam = []string{"Self"}
+
 // GenericParams returns the declaration of params, such as "<A, each B>", or ""
 // if there are none.
 func (s *Scope) GenericParams(params []metadata.Param) string {

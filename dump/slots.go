@@ -1,0 +1,145 @@
+package dump
+
+import (
+	"fmt"
+
+	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/swift/demangle"
+	"github.com/bonnet/bonnet/swift/metadata"
+	"github.com/bonnet/bonnet/swift/source"
+)
+
+// A memberIndex finds members by the addresses that slots hold. An address has
+// several where the linker merged identical functions.
+type memberIndex map[memory.Address][]*member
+
+func (d *declaration) index() memberIndex {
+	if d.byAddress == nil {
+		d.byAddress = memberIndex{}
+		for _, m := range d.members {
+			for _, addr := range m.slotAddresses {
+				if list := d.byAddress[addr]; len(list) == 0 || list[len(list)-1] != m {
+					d.byAddress[addr] = append(list, m)
+				}
+			}
+		}
+	}
+	return d.byAddress
+}
+
+// only returns the member at addr, if there is just one.
+func (index memberIndex) only(addr memory.Address) *member {
+	if list := index[addr]; len(list) == 1 {
+		return list[0]
+	}
+	return nil
+}
+
+// memberIn returns the member that one of d's slots is for, or nil.
+func (b *builder) memberIn(d *declaration, slot int) *member {
+	index, method := d.index(), d.context.Methods()[slot]
+	if m := index.only(method.Address); m != nil || len(index) == 0 {
+		return m
+	}
+	if d.Kind != Protocol {
+		return index.only(method.Impl)
+	}
+	// Only a resilient protocol's requirements have symbols of their own. Others
+	// are named by their witnesses.
+	if d.witnessed == nil {
+		d.witnessed = make([]*member, len(d.context.Methods()))
+		for _, c := range d.conformers {
+			for _, w := range b.catalog.Witnesses(c) {
+				if m := index.only(w.Impl.Address); m != nil && w.Slot >= 0 {
+					d.witnessed[w.Slot] = m
+				}
+			}
+			if d.allWitnessed() {
+				break
+			}
+		}
+	}
+	return d.witnessed[slot]
+}
+
+func (d *declaration) allWitnessed() bool {
+	for slot, method := range d.context.Methods() {
+		if method.Kind.IsFunction() && d.witnessed[slot] == nil {
+			return false
+		}
+	}
+	return true
+}
+
+// finishSlots lists d's slots, and marks the members that are in a vtable.
+func (b *builder) finishSlots(d *declaration) {
+	d.Slots = []Slot{}
+	for i, method := range d.context.Methods() {
+		if !method.Kind.IsFunction() && method.Kind != metadata.UnknownSlot {
+			continue
+		}
+		slot := newSlot(method)
+		slot.Index = new(i)
+		if d.Kind != Protocol {
+			slot.Address = optional(method.Impl)
+		}
+		if m := b.memberIn(d, i); m != nil {
+			slot.Member, m.inVTable = &m.name, d.Kind != Protocol
+		}
+		d.Slots = append(d.Slots, slot)
+	}
+	if d.context != nil && d.context.Nominal != nil && d.context.Nominal.Class != nil {
+		for _, override := range d.context.Nominal.Class.Overrides {
+			d.Overrides = append(d.Overrides, b.override(d, override))
+		}
+	}
+}
+
+func newSlot(method metadata.Method) Slot {
+	return Slot{
+		Kind: string(method.Kind), Async: method.IsAsync,
+		Static: !method.IsInstance && method.Kind != metadata.Initializer,
+	}
+}
+
+func (b *builder) override(d *declaration, override metadata.Override) Slot {
+	var slot Slot
+	var name string // of the overridden member, if known
+	base := b.byContext[override.Class.Context]
+	if i, ok := override.Class.Context.Slot(override.Method); ok && base != nil {
+		slot = newSlot(base.context.Methods()[i])
+		slot.Index = new(i)
+		if m := b.memberIn(base, i); m != nil {
+			name = m.name
+		}
+	} else if imported, method := b.catalog.ImportedMethod(override.Method.Symbol); imported != nil {
+		slot = newSlot(method)
+		name = memberName(imported)
+	} else {
+		slot.Kind = string(metadata.UnknownSlot)
+	}
+	slot.Address = optional(override.Impl)
+	if slot.Base = d.scope.Type(override.Class.Type); name != "" {
+		slot.Base += "." + name
+	} else if slot.Index != nil {
+		slot.Base += fmt.Sprintf(" slot %d", *slot.Index)
+	}
+	b.spend(slot.Base)
+
+	candidates := d.index()[override.Impl]
+	for _, m := range candidates {
+		if m.name == name || name == "" && len(candidates) == 1 {
+			slot.Member, m.override, m.inVTable = &m.name, true, true
+		}
+	}
+	return slot
+}
+
+func memberName(method *demangle.Node) string {
+	declared := splitEntity(method).declared
+	if declared == nil || memberKind(declared) == "" {
+		return ""
+	}
+	name, _ := declareMember(&source.Scope{}, memberKind(declared), declared)
+	return name
+}

@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bonnet/bonnet/dump"
+	"github.com/bonnet/bonnet/internal/render"
+)
+
+type dumpCommand struct {
+	in      input
+	out     output
+	pattern string
+	split   string
+	options dump.Options
+	shown   render.DumpOptions
+}
+
+func newDumpCommand() *cobra.Command {
+	var c dumpCommand
+	cmd := &cobra.Command{
+		Use:   "dump FILE",
+		Short: "Print what a binary declares, as source",
+		Long: `Print what a binary declares, as source.
+
+Types, stored properties, enum cases and conformances come from metadata, which
+survives stripping. Functions and computed properties come from symbols; where
+those are gone, vtable slots and requirements are listed by kind.`,
+		Example: `  bonnet dump App
+  bonnet dump App --type 'Cart$' --addresses
+  bonnet dump App --module App --split interface/
+  bonnet dump App --json | jq '.types[].name'`,
+		Args: oneFile,
+		RunE: c.run,
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&c.pattern, "type", "", "only the types, protocols and extensions whose qualified name matches `REGEX`")
+	flags.StringSliceVar(&c.options.Modules, "module", nil, "only the declarations of the module `NAME` (repeatable)")
+	flags.BoolVar(&c.shown.Addresses, "addresses", false, "show the address of each descriptor and function")
+	flags.StringVar(&c.split, "split", "", "write a file for each type into `DIR`")
+	c.in.addFlags(cmd)
+	c.out.addFlags(cmd)
+	cmd.MarkFlagsMutuallyExclusive("split", "json")
+	cmd.MarkFlagsMutuallyExclusive("split", "output")
+	return cmd
+}
+
+func (c *dumpCommand) run(cmd *cobra.Command, args []string) (err error) {
+	if c.pattern != "" {
+		if c.options.Type, err = regexp.Compile(c.pattern); err != nil {
+			return usageError(cmd, "--type: %v", err)
+		}
+	}
+	p, err := c.in.open(args[0])
+	if err != nil {
+		return err
+	}
+	defer p.Close()
+	report, err := dump.Declarations(p, c.options)
+	if err != nil {
+		return err
+	}
+	if c.split != "" {
+		err = c.writeFiles(report)
+	} else {
+		err = c.out.report(report, func(w *render.Writer) { render.Dump(w, report, c.shown) })
+	}
+	switch {
+	case err != nil:
+		return err
+	case len(report.Problems) > 0:
+		return statusDamaged
+	case report.IsEmpty() && (c.pattern != "" || len(c.options.Modules) > 0):
+		return statusNegative
+	}
+	return nil
+}
+
+func (c *dumpCommand) writeFiles(report *dump.Report) error {
+	files := render.DumpFiles(report, c.shown)
+	for _, file := range files {
+		path := filepath.Join(c.split, filepath.FromSlash(file.Path))
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return err
+		}
+		if err := writeWhole(path, func(w io.Writer) error { return render.Text(w, file.Write) }); err != nil {
+			return err
+		}
+	}
+	for _, note := range report.Notes {
+		warn("%s", note)
+	}
+	for _, problem := range report.Problems {
+		warn("damaged: %s", problem)
+	}
+	warn("wrote %s to %s", render.Count(len(files), "file", "files"), c.split)
+	return nil
+}
