@@ -23,40 +23,60 @@ func (s *slab[T]) take(n int) []T {
 	return s.block[s.used-n : s.used : s.used]
 }
 
-//go:noinline
+// next is take for one element.
+func (s *slab[T]) next() *T {
+	if s.used == len(s.block) {
+		s.grow(1)
+	}
+	s.used++
+	return &s.block[s.used-1]
+}
+
 func (s *slab[T]) grow(n int) {
 	s.block = make([]T, max(n, firstBlock, min(2*len(s.block), largestBlock)))
 	s.used = 0
 }
 
+// A cell has room for a node and for the one or two children that most nodes have.
+type cell struct {
+	node     Node
+	children [2]*Node
+}
+
+// fill overwrites whatever node the cell held.
+func (c *cell) fill(kind Kind, children []*Node) *Node {
+	n := &c.node
+	n.Kind, n.hasIndex, n.Text, n.Index, n.Children = kind, false, "", 0, children
+	return n
+}
+
 // arena holds the nodes, child lists and text of the trees parsed since the last reset.
 type arena struct {
-	nodes slab[Node]
+	cells slab[cell]
 	links slab[*Node]
 	chars slab[byte]
 }
 
 func (a *arena) reset() {
-	a.nodes.used, a.links.used, a.chars.used = 0, 0, 0
+	a.cells.used, a.links.used, a.chars.used = 0, 0, 0
 }
 
 // leaf returns a node with no text, index or children.
 func (a *arena) leaf(kind Kind) *Node {
-	n := &a.nodes.take(1)[0]
-	*n = Node{Kind: kind}
-	return n
+	c := a.cells.next()
+	return c.fill(kind, c.children[:0])
 }
 
 // text returns a leaf that holds s.
 func (a *arena) text(kind Kind, s string) *Node {
-	n := a.leaf(kind)
+	n := a.cells.next().fill(kind, nil)
 	n.Text = s
 	return n
 }
 
 // index returns a leaf that holds i.
 func (a *arena) index(kind Kind, i uint64) *Node {
-	n := a.leaf(kind)
+	n := a.cells.next().fill(kind, nil)
 	n.Index, n.hasIndex = i, true
 	return n
 }
@@ -64,16 +84,25 @@ func (a *arena) index(kind Kind, i uint64) *Node {
 // node returns a node with the given children, or nil if one of them is nil, so that a
 // failure travels up through the expression that builds a tree.
 func (a *arena) node(kind Kind, children ...*Node) *Node {
-	links := a.links.take(len(children))
-	for i, c := range children {
-		if c == nil {
+	c := a.cells.next()
+	var links []*Node
+	if count := len(children); count == 1 || count == 2 {
+		first, last := children[0], children[count-1]
+		if first == nil || last == nil {
 			return nil
 		}
-		links[i] = c
+		c.children[0], c.children[1] = first, last
+		links = c.children[:count:count]
+	} else {
+		links = a.links.take(count)
+		for i, child := range children {
+			if child == nil {
+				return nil
+			}
+			links[i] = child
+		}
 	}
-	n := a.leaf(kind)
-	n.Children = links
-	return n
+	return c.fill(kind, links)
 }
 
 // typ wraps n in a Type node. It returns nil for nil.

@@ -33,7 +33,7 @@ func isContext(k Kind) bool {
 		BuiltinTupleType, TypeSymbolicReference, ProtocolSymbolicReference, AsyncMainEntryPoint:
 		return true
 	}
-	return declStyles[k%kindCount].context
+	return k < kindCount && declStyles[k].context
 }
 
 func isEntity(k Kind) bool { return k == Type || isContext(k) }

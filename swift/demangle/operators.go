@@ -61,8 +61,8 @@ func (p *parser) rule(f *family) *rule {
 	}
 }
 
+// operators lacks only identifiers, substitutions and symbolic references, which run reads.
 var operators = family{
-	'A': {kind: Type, parse: (*parser).substitution},
 	'B': {kind: BuiltinTypeName, parse: (*parser).builtinType, result: typed},
 	'C': {kind: Class, parse: (*parser).nominal, result: substitutable},
 	'D': {kind: TypeMangling, parse: (*parser).typeMangling},

@@ -17,7 +17,7 @@ type parser struct {
 
 	labelsInTuple bool // as Swift 4 had them
 
-	stack         []*Node // stack[0] is stackBottom
+	stack         []*Node // stack[0] is blank
 	substitutions []*Node
 	words         wordTable
 
@@ -37,13 +37,13 @@ type parser struct {
 	trace func(start int) // if not nil, is called after each operator or identifier
 }
 
-// stackBottom matches no kind, which spares each pop a test for an empty stack.
-var stackBottom Node
+// blank is a node of no kind. Under the stack, it spares each pop a test for emptiness.
+var blank Node
 
 func (p *parser) begin(name string, start int, resolve Resolver) {
 	p.name, p.pos, p.resolve = name, start, resolve
 	p.labelsInTuple = name[:start] == swift4Prefix
-	p.stack = append(p.stack[:0], &stackBottom)
+	p.stack = append(p.stack[:0], &blank)
 	p.substitutions = p.substitutions[:0]
 	p.pending = p.pending[:0]
 	p.words.reset()
@@ -59,6 +59,9 @@ func (p *parser) run() error {
 		switch {
 		case isDigit(c):
 			n = p.identifier()
+		case c == 'A':
+			p.pos++
+			n = p.substitution()
 		case c == 0:
 			return nil
 		case c == alignmentPadding:
@@ -107,7 +110,7 @@ func (p *parser) global() *Node {
 }
 
 func (p *parser) errorAt(cause Cause, position int) *Error {
-	err := &p.errors.take(1)[0]
+	err := p.errors.next()
 	err.Cause, err.Position = cause, position
 	return err
 }

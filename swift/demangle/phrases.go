@@ -72,7 +72,6 @@ var phrases = [kindCount]string{
 	SugaredDictionary:                     "[%0 : %1]",
 	SugaredInlineArray:                    "[%0 of %1]",
 	SugaredParen:                          "(%0)",
-	Tuple:                                 "(%,)",
 	TupleElementName:                      "%t: ",
 	Type:                                  "%0",
 

@@ -91,6 +91,24 @@ var declStyles = [kindCount]declStyle{
 	WillSet:                       {form: asAccessor, context: true, role: "willset"},
 }
 
+// nominal is a short cut through declaration for the commonest node of all, a type
+// named at the top level of a module.
+func (p *printer) nominal(n *Node) {
+	if c := n.Children; len(c) == 2 && c[0].is(Module) && c[1].is(Identifier) {
+		p.modulePrefix(c[0])
+		p.write(c[1].Text)
+		return
+	}
+	p.declaration(n, &declStyles[n.Kind], false)
+}
+
+func (p *printer) modulePrefix(module *Node) {
+	if !p.Simplified && !p.hides(module) {
+		p.write(module.Text)
+		p.writeByte('.')
+	}
+}
+
 // declaration prints n with its context. A context that has a type or a wordy name does
 // not fit before a dot, so it goes at the end, after "in". When n is itself a prefix, the
 // end is not reached yet, and that context is returned for the caller to print.
@@ -145,14 +163,15 @@ func (p *printer) qualifier(context *Node) (postponed *Node) {
 	start := len(p.buf)
 	switch {
 	case context.Kind == Module:
-		if !p.Simplified && !p.hides(context) {
-			p.write(context.Text)
-		}
+		p.modulePrefix(context)
+		return nil
 	case context.Kind >= kindCount || declStyles[context.Kind].form == 0:
 		p.print(context)
 	case p.enter(context):
 		postponed = p.declaration(context, &declStyles[context.Kind], true)
 		p.leave()
+	default:
+		p.refuse()
 	}
 	if len(p.buf) > start {
 		p.writeByte('.')

@@ -52,25 +52,23 @@ func (p *printer) spend(n int) bool {
 	return true
 }
 
-// enter accounts for a visit to n. If it reports true, the caller must call leave.
+// enter accounts for a visit to n. The caller must call leave if it reports true, and
+// refuse if not.
 func (p *printer) enter(n *Node) bool {
 	p.steps--
-	if n != nil && n.Kind < kindCount && p.steps >= 0 && p.depth < MaxDepth && len(p.buf) <= p.end {
-		p.depth++
-		return true
-	}
-	p.refuseEntry()
-	return false
+	p.depth++
+	return n != nil && n.Kind < kindCount && p.steps >= 0 && p.depth <= MaxDepth && len(p.buf) <= p.end
 }
 
 func (p *printer) leave() { p.depth-- }
 
-//go:noinline
-func (p *printer) refuseEntry() {
-	if p.spend(0) && p.depth >= MaxDepth {
+// refuse ends a visit that enter did not allow, and fails with the reason.
+func (p *printer) refuse() {
+	if p.spend(0) && p.depth > MaxDepth {
 		p.fail(ErrTooDeep)
 	}
 	p.fail(ErrMalformed)
+	p.leave()
 }
 
 // need returns the i'th child of n. If there is none it fails and returns an empty node,
@@ -80,7 +78,7 @@ func (p *printer) need(n *Node, i int) *Node {
 		return child
 	}
 	p.fail(ErrMalformed)
-	return &stackBottom
+	return &blank
 }
 
 func (p *printer) write(s string)   { p.buf = append(p.buf, s...) }
@@ -118,6 +116,7 @@ func unwrap(n *Node) *Node {
 
 func (p *printer) print(n *Node) {
 	if n = unwrap(n); !p.enter(n) {
+		p.refuse()
 		return
 	}
 	switch n.Kind {
@@ -127,6 +126,12 @@ func (p *printer) print(n *Node) {
 		if !p.Simplified {
 			p.write(n.Text)
 		}
+	case Class, Enum, Structure, Protocol:
+		p.nominal(n)
+	case Tuple:
+		p.writeByte('(')
+		p.join(n.Children, ", ")
+		p.writeByte(')')
 	case Global, TypeList:
 		p.join(n.Children, "")
 	case LocalDeclName, PrivateDeclName:

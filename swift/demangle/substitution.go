@@ -20,7 +20,7 @@ func (p *parser) remember(n *Node) *Node {
 
 // substitution reads references to earlier nodes. The first 26 are letters, each with an
 // optional repeat count, and a capital ends the run. The others are an INDEX.
-func (p *parser) substitution(Kind) *Node {
+func (p *parser) substitution() *Node {
 	for {
 		count := -1
 		if isDigit(p.peek()) {

@@ -11,6 +11,7 @@ func AppendTree(dst []byte, n *Node) ([]byte, error) {
 
 func (p *printer) outline(n *Node) {
 	if !p.enter(n) {
+		p.refuse()
 		return
 	}
 	for range p.depth - 1 {
