@@ -1,0 +1,56 @@
+package image
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/bonnet/bonnet/memory"
+)
+
+// exercise reads everything that is read on demand. Errors are expected.
+func exercise(img *Image) {
+	_, _ = img.Symbols()
+	_, _ = img.Imports()
+	_, _ = img.Functions()
+	img.Stripped()
+	for _, s := range img.Segments {
+		for offset := range memory.Address(64) {
+			_, _ = img.Pointer(s.Address + offset*memory.WordSize)
+		}
+	}
+	for _, s := range img.Sections {
+		img.Contents(s)
+		img.Position(s.Address)
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add(withChain(1, 1<<51, 1<<62))
+	f.Add(withBinds("\x11\x40_a\x00\x71\x00\x90\xb1\xc0\x02\x08\xd0\x01\x90\xd1\x00"))
+	f.Add(withTable(cmdExportsTrie, []byte(exportsTable)))
+	examples, _ := filepath.Glob("../examples/shop*")
+	for _, path := range examples {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(data)
+	}
+	f.Fuzz(func(_ *testing.T, data []byte) {
+		if img, err := Parse("fuzzed", data, Options{}); err == nil {
+			exercise(img)
+		}
+	})
+}
+
+func FuzzELFStreams(f *testing.F) {
+	f.Add([]byte("APS2\x02\x00\x02\x0b\x08\x08\x10\x08"))
+	f.Add(pack([]uint32{13, 0}, "\x01zR\x00\x01\x78\x10\x01\x1b", []uint32{12, 21, 0x100, 0x20}))
+	f.Add(pack([]uint32{1, 1, 0, 0, 1, 2, 3}))
+	f.Fuzz(func(_ *testing.T, data []byte) {
+		_ = unpackRelocations(data, uint64(len(data)), func(relocation) {})
+		_, _ = readFrames(newFrameCursor(data, 0))
+		gnuHashSymbolCount(data)
+	})
+}
