@@ -3,7 +3,6 @@ package demangle
 import (
 	"errors"
 	"strconv"
-	"strings"
 )
 
 // A Piece is one part of a mangled name, with its meaning in plain words.
@@ -46,7 +45,7 @@ type explanation struct {
 	options Options
 	pieces  []Piece
 	done    int // bytes of the name that the pieces cover
-	printed int // bytes of results
+	printed int // bytes of results, and steps taken to print them
 	err     error
 }
 
@@ -73,11 +72,18 @@ func (e *explanation) result(n *Node) string {
 	case len(n.Children) == 0 && n.Kind != Tuple:
 		return ""
 	}
-	text, err := e.options.Append(nil, n)
+	p := printer{Options: e.options}
+	p.begin(nil)
+	p.print(n)
+	e.printed += maxSteps - p.steps
+	text, err := p.finish(nil)
 	if err != nil && !errors.Is(err, ErrMalformed) { // some parts cannot be printed alone
 		e.err = err
 	}
-	return e.counted(strings.TrimSpace(string(text)))
+	if len(text) > 0 && text[len(text)-1] == ' ' { // an attribute, which the rest of the name completes
+		text = append(text, "..."...)
+	}
+	return e.counted(string(text))
 }
 
 func (e *explanation) counted(result string) string {
@@ -85,14 +91,6 @@ func (e *explanation) counted(result string) string {
 		e.err = &Error{Cause: ErrTooLarge, Position: -1}
 	}
 	return result
-}
-
-// unwrapped returns what is inside a Type node, and any other node as it is.
-func unwrapped(n *Node) *Node {
-	if n.is(Type) {
-		return n.Child(0)
-	}
-	return n
 }
 
 // readOld explains a name in the old mangling, whose parser marks the pieces.
@@ -126,7 +124,7 @@ func oldOperandWords(n *Node) string {
 	case n.Find(ArgumentTuple) != nil:
 		return "; its parameters and result follow"
 	case n.Find(ProtocolConformance) != nil:
-		return "; the type, the protocol and the module that declares the conformance follow"
+		return "; a type, a protocol and a module follow"
 	}
 	return ""
 }

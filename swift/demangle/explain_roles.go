@@ -12,9 +12,14 @@ func (s *stepper) assignRoles(n *Node, taken []pushed) {
 	if n.is(Function) || n.Find(ArgumentTuple) != nil {
 		taken = s.assignSignatureRoles(taken)
 	}
+	empty, underscore := markerRoles(n)
 	for _, operand := range taken {
-		if role := markerRole(operand.node.Kind, n); role != "" {
-			s.pieces[operand.piece].Meaning = role
+		switch {
+		case empty == "":
+		case operand.node.is(EmptyList):
+			s.pieces[operand.piece].Meaning = empty
+		case operand.node.is(FirstElementMarker):
+			s.pieces[operand.piece].Meaning = underscore
 		}
 	}
 }
@@ -43,29 +48,23 @@ func (s *stepper) assignSignatureRoles(taken []pushed) []pushed {
 	return taken
 }
 
-// markerRole says what "y" or "_" means to the operator that built n, if that is
-// more than usual.
-func markerRole(marker Kind, n *Node) string {
-	generic := n.is(OpaqueType) || strings.HasPrefix(n.Kind.String(), "BoundGeneric") || isNominal(n.Kind)
-	labelled := n.Find(LabelList) != nil || n.Find(Subscript).Find(LabelList) != nil || n.Find(Variable).Find(LabelList) != nil
+// markerRoles says what "y" and "_" mean to the operator that built n, if that
+// is more than usual.
+func markerRoles(n *Node) (empty, underscore string) {
 	switch {
-	case marker == EmptyList && generic:
-		return "the start of a list of generic arguments"
-	case marker == FirstElementMarker && generic:
-		return "the end of an outer type's generic arguments"
-	case marker == EmptyList && labelled:
-		return "an empty list: no parameter has a label"
-	case marker == FirstElementMarker && labelled:
-		return "a parameter with no label"
+	case n.is(OpaqueType) || isNominal(n.Kind) || strings.HasPrefix(n.Kind.String(), "BoundGeneric"):
+		return "the start of a list of generic arguments", "the end of an outer type's generic arguments"
+	case n.Find(LabelList) != nil || n.Find(Subscript).Find(LabelList) != nil || n.Find(Variable).Find(LabelList) != nil:
+		return "an empty list: no parameter has a label", "a parameter with no label"
 	}
-	return ""
+	return "", ""
 }
 
 func (s *stepper) assignNameRoles(n *Node, taken []pushed) {
 	known := map[*Node]bool{}
 	for _, operand := range taken {
 		if !operand.node.is(Identifier) {
-			known[operand.node], known[unwrapped(operand.node)] = true, true
+			known[operand.node], known[unwrap(operand.node)] = true, true
 		}
 	}
 	// The operator may have copied a name into a node of another kind, so names

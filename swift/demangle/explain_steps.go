@@ -70,9 +70,9 @@ func (s *stepper) step(start int) {
 		s.grow(s.add(end, standardWords(n, len(s.parser.operands())-len(s.stack)), s.result(n)))
 	default:
 		kept := min(len(s.stack), len(s.parser.operands())-1)
-		s.assignRoles(unwrapped(n), s.stack[kept:])
+		s.assignRoles(unwrap(n), s.stack[kept:])
 		s.stack = s.stack[:kept]
-		meaning := kindWords(unwrapped(n).Kind)
+		meaning := kindWords(unwrap(n).Kind)
 		if text == "Sg" {
 			meaning = "an optional of the type before"
 		}
@@ -91,7 +91,7 @@ func standardWords(n *Node, count int) string {
 	switch {
 	case n.is(Module):
 		return standardModuleWords
-	case unwrapped(n).is(Protocol):
+	case unwrap(n).is(Protocol):
 		return "short for a protocol in the standard library" + timesWords(count)
 	}
 	return standardTypeWords + timesWords(count)

@@ -189,6 +189,7 @@ var wordsByKind = [kindCount]string{
 	DependentGenericParamCount:                    "the number of generic parameters at one level of nesting",
 	DependentMemberType:                           "an associated type of a generic parameter",
 	DependentAssociatedTypeRef:                    "the name of an associated type",
+	AssociatedTypeGenericParamRef:                 "a record that stands for an associated type of a generic parameter",
 	AssociatedTypeRef:                             "an associated type",
 	DependentGenericSignature:                     "a generic signature: the parameters, and any requirements on them",
 	DependentPseudogenericSignature:               "the generic signature of an Objective-C class",

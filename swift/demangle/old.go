@@ -49,7 +49,7 @@ func (o *oldParser) parse(name string) (*Node, error) {
 // symbol reads the prefix, the attributes, a global and any suffix.
 func (o *oldParser) symbol() *Node {
 	root := o.leaf(Global)
-	o.expect("_T", "the prefix of Swift 1 to 3, and of Swift classes in the Objective-C runtime; each operator comes before its operands")
+	o.expect("_T", "the prefix of Swift 1 to 3 and of Objective-C runtime names; operators come before their operands")
 	if o.at("TS") {
 		for o.at("TS") {
 			root = o.add(root, o.apply(oldSpecializations))

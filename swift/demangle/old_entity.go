@@ -241,7 +241,7 @@ func (o *oldParser) directness() *Node {
 func (o *oldParser) witnessKind() *Node {
 	for i, witness := range valueWitnesses {
 		if o.eatString(witness.code) {
-			o.mark(witness.name)
+			o.marked("which value witness it is", o.text(Identifier, witness.name))
 			return o.index(Index, uint64(i))
 		}
 	}
