@@ -125,6 +125,8 @@ func (p *printer) declaration(n *Node, style *declStyle, isPrefix bool) (postpon
 		named = len(n.Children) > 2 // for the sake of a private discriminator
 	case n.Kind == Macro && len(n.Children) == 3:
 		form = withColon
+	case n.Kind == Function && len(n.Children) == 2: // built by a caller that does not know its type
+		form = untyped
 	case p.Simplified && isClosure(n.Kind):
 		form = untyped
 	}

@@ -24,10 +24,10 @@ type Conformance struct {
 	// AssociatedTypes come from reflection metadata, which only [Read] looks at.
 	AssociatedTypes []TypeWitness
 
-	// Table is the witness table, or the pattern from which the runtime makes it
-	// if TableIsPattern. It is 0 if all the witnesses are listed one by one.
+	// Table is the witness table, or if IsInstantiated, what the runtime copies to
+	// make one. It is 0 if all the witnesses are listed one by one.
 	Table          memory.Address
-	TableIsPattern bool
+	IsInstantiated bool
 
 	listedWitnesses    memory.Address
 	numListedWitnesses uint32
@@ -86,7 +86,7 @@ func (r *Reader) conformance(addr memory.Address) (*Conformance, error) {
 		cur.skip(int(c.numListedWitnesses) * listedWitnessSize)
 	}
 	if flags&conformanceHasGenericTable != 0 {
-		c.TableIsPattern = true
+		c.IsInstantiated = true
 		cur.skip(genericWitnessTableSize)
 	}
 	if flags&conformanceIsIsolated != 0 {
@@ -136,7 +136,7 @@ func (r *Reader) Witnesses(c *Conformance) []Witness {
 		}
 	}
 	if c.numListedWitnesses > 0 || c.Table == 0 || protocol == nil || protocol.Protocol == nil ||
-		protocol.Protocol.IsResilient && c.TableIsPattern {
+		protocol.Protocol.IsResilient && c.IsInstantiated {
 		return witnesses
 	}
 	for slot := range protocol.Methods() {

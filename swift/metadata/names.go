@@ -133,7 +133,7 @@ func (n *namer) nameConformance(c *Conformance) {
 	conformance := node(demangle.ProtocolConformance,
 		conformer, c.Protocol.Type, &demangle.Node{Kind: demangle.Module, Text: module})
 	n.add(c.Address, node(demangle.ProtocolConformanceDescriptor, conformance))
-	if c.TableIsPattern {
+	if c.IsInstantiated && len(Arguments(conformer)) > 0 {
 		n.add(c.Table, node(demangle.ProtocolWitnessTablePattern, conformance))
 	} else {
 		n.add(c.Table, node(demangle.ProtocolWitnessTable, conformance))
