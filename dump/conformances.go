@@ -16,9 +16,6 @@ func (b *builder) addConformances() {
 		module := cmp.Or(c.Module, metadata.ModuleOf(c.Type.Type), metadata.ModuleOf(c.Protocol.Type))
 		d := b.extension(module, conformer, c.Type.Type, c.Conditions)
 		d.conformances = append(d.conformances, c)
-		if protocol := b.byContext[c.Protocol.Context]; protocol != nil {
-			protocol.conformers = append(protocol.conformers, c)
-		}
 	}
 	for _, c := range b.catalog.Types {
 		for _, conditional := range c.Conditional {

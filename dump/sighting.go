@@ -1,6 +1,7 @@
 package dump
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bonnet/bonnet/image"
@@ -135,14 +136,18 @@ func parseEntity(parser *demangle.Demangler, symbol string) *demangle.Node {
 // several run at once.
 type symbolReader struct {
 	*builder
-	parser demangle.Demangler
-	path   []byte
+	parser    demangle.Demangler
+	sightings []sighting
+	path      []byte
 }
 
 func (r *symbolReader) read(symbols []image.Symbol) []sighting {
-	var sightings []sighting
+	sightings := r.sightings[:0]
 	for i := range symbols {
 		if !mayNameMember(symbols[i].Name) || r.exhausted() {
+			continue
+		}
+		if strings.HasSuffix(symbols[i].Name, "TW") && !r.sampled[symbols[i].Address] {
 			continue
 		}
 		r.parser.Reset()
@@ -153,7 +158,8 @@ func (r *symbolReader) read(symbols []image.Symbol) []sighting {
 			}
 		}
 	}
-	return sightings
+	r.sightings = sightings
+	return slices.Clone(sightings)
 }
 
 func (r *symbolReader) sight(global *demangle.Node) (s sighting) {

@@ -2,6 +2,7 @@ package dump
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/swift/demangle"
@@ -44,31 +45,41 @@ func (b *builder) memberIn(d *declaration, slot int) *member {
 	if d.Kind != Protocol {
 		return index.only(method.Impl)
 	}
-	// Only a resilient protocol's requirements have symbols of their own. Others
-	// are named by their witnesses.
-	if d.witnessed == nil {
-		d.witnessed = make([]*member, len(d.context.Methods()))
-		for _, c := range d.conformers {
-			for _, w := range b.catalog.Witnesses(c) {
-				if m := index.only(w.Impl.Address); m != nil && w.Slot >= 0 {
-					d.witnessed[w.Slot] = m
-				}
-			}
-			if d.allWitnessed() {
-				break
-			}
+	for _, addr := range d.witnesses[slot] {
+		if m := index.only(addr); m != nil {
+			return m
 		}
 	}
-	return d.witnessed[slot]
+	return nil
 }
 
-func (d *declaration) allWitnessed() bool {
-	for slot, method := range d.context.Methods() {
-		if method.Kind.IsFunction() && d.witnessed[slot] == nil {
-			return false
+// sampleWitnesses picks a few witnesses of each requirement. Only a resilient
+// protocol's requirements have symbols of their own; others are named by these.
+func (b *builder) sampleWitnesses() {
+	const enough = 3 // one will do, unless the linker merged it with another
+	unmet := map[*declaration]bool{}
+	for _, c := range b.catalog.Protocols {
+		if d := b.byContext[c]; d != nil {
+			d.witnesses, unmet[d] = make([][]memory.Address, len(c.Methods())), true
 		}
 	}
-	return true
+	for _, c := range b.catalog.Conformances {
+		d := b.byContext[c.Protocol.Context]
+		if !unmet[d] {
+			continue
+		}
+		for _, w := range b.catalog.Witnesses(c) {
+			if w.Slot >= 0 && !w.Impl.IsImport() && len(d.witnesses[w.Slot]) < enough &&
+				!slices.Contains(d.witnesses[w.Slot], w.Impl.Address) {
+				b.sampled[w.Impl.Address] = true
+				d.witnesses[w.Slot] = append(d.witnesses[w.Slot], w.Impl.Address)
+			}
+		}
+		unmet[d] = false
+		for slot, method := range d.context.Methods() {
+			unmet[d] = unmet[d] || method.Kind.IsFunction() && len(d.witnesses[slot]) < enough
+		}
+	}
 }
 
 // finishSlots lists d's slots, and marks the members that are in a vtable.

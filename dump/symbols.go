@@ -16,6 +16,7 @@ import (
 // addMembers adds the functions and properties that symbols tell of.
 func (b *builder) addMembers(symbols []image.Symbol) error {
 	b.readDescriptorSymbols(symbols)
+	b.sampleWitnesses()
 
 	// Demangling is nearly all of the work, so it is shared out. Its results are
 	// then merged in the file's order.

@@ -18,6 +18,7 @@ import (
 // Main runs the command that the process's arguments name, and returns its
 // exit status.
 func Main() int {
+	postponeFirstCollection()
 	root := newRootCommand()
 	root.SetArgs(withDefaultCommand(root, os.Args[1:]))
 	err := memory.Guard(root.Execute)

@@ -129,15 +129,14 @@ type Signature struct {
 // Signature returns the signature of a Function, Allocator, Constructor or
 // Subscript node.
 func (s *Scope) Signature(entity *demangle.Node) Signature {
+	p := s.printer()
+	defer p.release()
 	function := metadata.Unwrap(entity.Find(demangle.Type))
 	var generics *demangle.Node
 	if function != nil && function.Kind == demangle.DependentGenericType {
 		generics, function = function.Child(0), metadata.Unwrap(function.Child(1))
-		inner := *s
-		inner.Generics = append(slices.Clip(s.Generics), markedParams(generics)...)
-		s = &inner
+		p.Generics = append(slices.Clip(p.Generics), markedParams(generics)...)
 	}
-	p := printer{Scope: s, out: make([]byte, 0, 128)}
 	result := metadata.Unwrap(function.Find(demangle.ReturnType).Child(0))
 	signature := Signature{
 		Labels:     p.labelledParameters(entity.Find(demangle.LabelList), function),
@@ -153,7 +152,7 @@ func (s *Scope) Signature(entity *demangle.Node) Signature {
 		return signature
 	}
 	p.whereClause(Requirements(generics))
-	signature.Text = s.ownParams(generics, p.maxLevel) + p.text()
+	signature.Text = p.ownParams(generics, p.maxLevel) + p.text()
 	return signature
 }
 

@@ -51,7 +51,8 @@ func (s *Scope) GenericParams(params []metadata.Param) string {
 	if len(params) == 0 {
 		return ""
 	}
-	p := printer{Scope: s}
+	p := s.printer()
+	defer p.release()
 	separator := "<"
 	for _, param := range params {
 		p.write(separator)
@@ -125,7 +126,8 @@ func Requirements(signature *demangle.Node) []*demangle.Node {
 
 // Requirement returns one requirement of a where clause, such as "A: Hashable".
 func (s *Scope) Requirement(n *demangle.Node) string {
-	p := printer{Scope: s}
+	p := s.printer()
+	defer p.release()
 	p.requirement(n)
 	return p.text()
 }
@@ -133,7 +135,8 @@ func (s *Scope) Requirement(n *demangle.Node) string {
 // Constraint returns what stands after the colon of a requirement, or "" for a
 // requirement that has no colon.
 func (s *Scope) Constraint(requirement *demangle.Node) string {
-	p := printer{Scope: s}
+	p := s.printer()
+	defer p.release()
 	p.constraint(requirement)
 	return p.text()
 }

@@ -8,6 +8,7 @@ package source
 import (
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/metadata"
@@ -40,21 +41,22 @@ type Scope struct {
 
 // Type returns the type n as source.
 func (s *Scope) Type(n *demangle.Node) string {
-	p := printer{Scope: s}
+	p := s.printer()
+	defer p.release()
 	p.typ(n)
 	return p.text()
 }
 
 // Unknown returns why a part of the type n cannot be known, or "" if all can.
 func Unknown(n *demangle.Node) string {
-	var buffer [256]byte
-	p := printer{Scope: &Scope{}, out: buffer[:0]}
+	p := new(Scope).printer()
+	defer p.release()
 	p.typ(n)
 	return p.unknown
 }
 
 type printer struct {
-	*Scope
+	Scope
 	out      []byte
 	steps    int
 	depth    int
@@ -63,6 +65,16 @@ type printer struct {
 
 	countingPack *demangle.Node // of the pack expansion being written
 }
+
+var printers = sync.Pool{New: func() any { return new(printer) }}
+
+func (s *Scope) printer() *printer {
+	p := printers.Get().(*printer)
+	*p = printer{Scope: *s, out: p.out[:0]}
+	return p
+}
+
+func (p *printer) release() { printers.Put(p) }
 
 const tooLarge = "too large to show"
 
