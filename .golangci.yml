@@ -75,6 +75,12 @@ linters:
         source: '^\s*defer .*\.Close\(\)$'
       - linters: [gochecknoinits]
         path: _test\.go
+      # Examples end with log.Fatal by convention.
+      - text: exitAfterDefer
+        path: _test\.go
+      # A parser's loop may do all its work in its condition.
+      - text: empty-block
+        source: '^\s*for '
 
 issues:
   max-issues-per-linter: 0
