@@ -61,6 +61,10 @@ func markerRoles(n *Node) (empty, underscore string) {
 }
 
 func (s *stepper) assignNameRoles(n *Node, taken []pushed) {
+	if n.is(InfixOperator) || n.is(PrefixOperator) || n.is(PostfixOperator) {
+		s.addRole(taken[0].piece, "an operator's symbols, spelled as letters")
+		return
+	}
 	known := map[*Node]bool{}
 	for _, operand := range taken {
 		if !operand.node.is(Identifier) {

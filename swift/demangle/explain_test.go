@@ -50,6 +50,7 @@ func TestExplainSaysWhatPiecesStandFor(t *testing.T) {
 		{"$s1m1fyS2iF", 6, "y", "no parameter has a label", ""},
 		{"$s1m1fyS2iF", 7, "S2i", "2 times", "Swift.Int"},
 		{"$sSaySiGN", 4, "y", "generic arguments", ""},
+		{"$sSi2eeoiySbSi_SitFZ", 5, "ee", "operator's symbols", ""},
 		{"$sSiN.1", 5, ".1", "after the mangled name", ""},
 		{"_TtC4main1A", 5, "main", "module", ""},
 		{"_TFC3foo3barCfT_S0_", 16, "S0_", "2nd name or type", "foo.bar"},
