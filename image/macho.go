@@ -79,6 +79,8 @@ type machOFile struct {
 	chained   fileRange
 	functions fileRange
 	encrypted bool
+
+	searchBudget nameBudget // For the exports trie, while fixups are read.
 }
 
 func parseMachO(img *Image) (tables, error) {

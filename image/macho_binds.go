@@ -8,6 +8,7 @@ import (
 )
 
 func (f *machOFile) readFixups() fixups {
+	f.searchBudget = budgetFor(clip(f.Data, uint64(f.dyld.Exports.Offset), uint64(f.dyld.Exports.Size)))
 	if f.chained.Size > 0 {
 		return f.readChains()
 	}
@@ -41,8 +42,11 @@ const (
 // bindTarget returns what a symbol from the given library stands for.
 func (f *machOFile) bindTarget(name string, library int64) memory.Pointer {
 	if library <= librarySelf {
-		if offset, ok := f.exports().find(name); ok {
+		if offset, ok := f.exports().find(name, &f.searchBudget); ok {
 			return memory.Pointer{Address: f.Base + memory.Address(offset)}
+		}
+		if f.searchBudget < 0 {
+			f.problemf("the exports trie is damaged: searching it takes far too long")
 		}
 	}
 	return memory.Pointer{Symbol: sourceName(name)}

@@ -47,14 +47,23 @@ func (n *trieNode) nextEdge() (text string, child uint64) {
 	return n.edges.cstring(), n.edges.uleb()
 }
 
-// find returns the offset of the export called name.
-func (t exportsTrie) find(name string) (offset uint64, ok bool) {
+// find returns the offset of the export called name. It gives up when the budget
+// for a series of searches is spent.
+func (t exportsTrie) find(name string, budget *nameBudget) (offset uint64, ok bool) {
+	const allowance, edgeCost = 4096, 16 // A real search reads a few dozen short edges.
+	if *budget += allowance; *budget < 0 {
+		return 0, false
+	}
 	n := t.node(0)
 	for name != "" {
 		if n.count == 0 {
 			return 0, false
 		}
+		unread := len(n.edges.rest)
 		text, child := n.nextEdge()
+		if !budget.spend(edgeCost + unread - len(n.edges.rest)) {
+			return 0, false
+		}
 		if rest, found := strings.CutPrefix(name, text); found && text != "" {
 			name, n = rest, t.node(child)
 		}

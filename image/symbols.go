@@ -69,15 +69,20 @@ func (s *symbolSet) rehash(capacity int) {
 }
 
 // slot returns the slot that holds symbol, or the free one where it belongs.
+// Symbols come largely in order of address, so starting from the address keeps
+// to the cache. The name is hashed only to step past a collision.
 func (s *symbolSet) slot(symbol Symbol) *uint32 {
-	hash := maphash.String(s.seed, symbol.Name) ^ maphash.Comparable(s.seed, symbol.Address)
-	for mask := uint64(len(s.slots) - 1); ; hash++ {
-		slot := &s.slots[hash&mask]
+	mask := uint64(len(s.slots) - 1)
+	for i, step := uint64(symbol.Address)/memory.WordSize, uint64(0); ; i += step {
+		slot := &s.slots[i&mask]
 		if *slot == 0 {
 			return slot
 		}
 		if known := &s.symbols[*slot-1]; known.Address == symbol.Address && known.Name == symbol.Name {
 			return slot
+		}
+		if step == 0 { // An odd step reaches every slot.
+			step = maphash.String(s.seed, symbol.Name) ^ maphash.Comparable(s.seed, symbol.Address) | 1
 		}
 	}
 }

@@ -29,10 +29,11 @@ type evidence struct {
 
 func gather(img *image.Image, symbols []image.Symbol, imports []image.Import) *evidence {
 	e := &evidence{Image: img, comments: readComments(img), mangled: make(map[names.Language]bool)}
+	var demangler names.Demangler
 	note := func(name string) {
-		// Every Swift program for Linux has this one C++ function, from swiftrt.o.
-		if language := names.LanguageOf(name); !e.mangled[language] && !strings.Contains(name, "swift_image_constructor") {
-			e.mangled[language] = true
+		// A C++ name that is static says little: swiftrt.o puts some in every Swift program.
+		if language := names.LanguageOf(name); language != names.Unknown && !e.mangled[language] && !isStatic(name) {
+			_, e.mangled[language] = demangler.Append(nil, name) // A C name may merely look mangled.
 		}
 		e.hasRuntime = e.hasRuntime || name == "stg_upd_frame_info"
 	}
@@ -43,6 +44,10 @@ func gather(img *image.Image, symbols []image.Symbol, imports []image.Import) *e
 		note(imported.Name)
 	}
 	return e
+}
+
+func isStatic(name string) bool {
+	return strings.HasPrefix(name, "_ZL") || strings.HasPrefix(name, "_ZN12_GLOBAL__N_")
 }
 
 // readComments returns the distinct strings of .comment.

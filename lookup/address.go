@@ -65,7 +65,7 @@ func locate(p *program.Program, table *program.Table, query, addr memory.Address
 	}
 	symbols := table.Containing(addr)
 	if len(symbols) == 0 {
-		l.Reason = l.whyUnnamed(p.Image)
+		l.Reason = l.whyUnnamed(p.Image, table.Preceding(addr))
 		return l
 	}
 	l.Offset = new(uint64(addr - symbols[0].Address))
@@ -87,10 +87,12 @@ func known(number int) *int {
 	return &number
 }
 
-func (l *Location) whyUnnamed(img *image.Image) string {
+func (l *Location) whyUnnamed(img *image.Image, preceding []program.Symbol) string {
 	switch {
 	case l.Function != nil:
 		return fmt.Sprintf("in an unnamed function at %s", *l.Function)
+	case len(preceding) > 0:
+		return fmt.Sprintf("in %s, %d bytes past the start of %s, whose end is unknown", *l.Section, l.Address-preceding[0].Address, preceding[0])
 	case l.Section != nil:
 		return fmt.Sprintf("in %s, where no symbol covers it", *l.Section)
 	case slices.ContainsFunc(img.Segments, func(s *image.Segment) bool { return s.Readable && uint64(l.Address-s.Address) < s.Size }):

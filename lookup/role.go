@@ -92,6 +92,7 @@ func roleOfKind(kind demangle.Kind) Role {
 	return rolesByKind[kind]
 }
 
+// rolesByKind leaves out the attributes that do not change a role.
 var rolesByKind = [...]Role{
 	demangle.Function:            Function,
 	demangle.Allocator:           Function,

@@ -61,8 +61,9 @@ func (p *Program) recoverSymbols() (recovered []Symbol, err error) {
 		return nil, err
 	}
 	err = memory.Guard(func() error {
-		// Xcode can strip Swift's symbols alone, so Image.Stripped does not tell.
-		if slices.ContainsFunc(own, func(s image.Symbol) bool { return !s.Exported && demangle.IsMangled(s.Name) }) {
+		// Xcode can strip Swift's symbols alone, so Image.Stripped is not enough.
+		isPrivateSwift := func(s image.Symbol) bool { return !s.Exported && demangle.IsMangled(s.Name) }
+		if !p.Image.Stripped() && slices.ContainsFunc(own, isPrivateSwift) {
 			return nil
 		}
 		named := make(map[memory.Address]bool, len(own))

@@ -105,18 +105,37 @@ func (t *Table) Containing(addr memory.Address) []Symbol {
 		}
 		return t.StartingAt(function.Address)
 	}
-	_, ended := t.Function(first.Address)
-	section := t.image.SectionAt(addr)
-	if first.Size == 0 && t.complete && !ended && section != nil && section.Contains(first.Address) {
-		return symbols
+	if t.complete {
+		return t.Preceding(addr)
 	}
 	return nil
 }
 
+// Preceding returns the last symbols before addr, unless something shows that
+// they end short of it. In a stripped image, unnamed things may lie between.
+func (t *Table) Preceding(addr memory.Address) []Symbol {
+	symbols, section := t.nearest(addr), t.image.SectionAt(addr)
+	if len(symbols) == 0 || symbols[0].Size > 0 || section == nil || !section.Contains(symbols[0].Address) {
+		return nil
+	}
+	if last, ok := t.lastFunction(addr); ok && last.Address+memory.Address(last.Size) > symbols[0].Address {
+		return nil
+	}
+	return symbols
+}
+
 // Function returns the bounds of the function that holds addr, named or not.
 func (t *Table) Function(addr memory.Address) (image.Function, bool) {
+	if last, ok := t.lastFunction(addr); ok && uint64(addr-last.Address) < last.Size {
+		return last, true
+	}
+	return image.Function{}, false
+}
+
+// lastFunction returns the last function that does not start beyond addr.
+func (t *Table) lastFunction(addr memory.Address) (image.Function, bool) {
 	after := sort.Search(len(t.functions), func(i int) bool { return t.functions[i].Address > addr })
-	if after == 0 || uint64(addr-t.functions[after-1].Address) >= t.functions[after-1].Size {
+	if after == 0 {
 		return image.Function{}, false
 	}
 	return t.functions[after-1], true
