@@ -58,7 +58,7 @@ func checkMachOSymbols(t *testing.T, img *image.Image, trie [][]string) {
 	for _, row := range table(t, "llvm-nm", "-p", "--no-dyldinfo", "--arch="+img.Slice, img.Path) {
 		if row[0] == "U" {
 			undefined[bare(row[1])] = true
-		} else if addr, ok := address(row[0]); ok && len(row) > 2 && strings.Contains("TtDdBbSs", row[1]) {
+		} else if addr, ok := address(row[0]); ok && len(row) > 2 && strings.ContainsAny(row[1], "TtDdBbSs") && len(row[1]) == 1 {
 			defined[named{bare(strings.Join(row[2:], " ")), addr}] = true
 		}
 	}

@@ -27,7 +27,7 @@ func Regexp(expr string) (Matcher, error) {
 }
 
 // A pattern is a regular expression behind a filter, which turns most names away
-// at a tenth of the cost by looking for literals that any match must hold.
+// cheaply by looking for literals that any match must hold.
 type pattern struct {
 	compiled *regexp.Regexp
 	needs    []choice // The most selective first.
@@ -93,8 +93,8 @@ func (p *pattern) matchesText(text string, scratch *[]byte) bool {
 			return strings.Contains(text, l.text)
 		}
 		if !lowered {
-			*scratch, ascii = appendLower((*scratch)[:0], text)
-			lowered = true
+			*scratch = append((*scratch)[:0], text...)
+			lowered, ascii = true, toLower(*scratch)
 		}
 		// Beyond ASCII, other letters fold to these: the Kelvin sign is a k.
 		return !ascii || strings.Contains(memory.String(*scratch), l.text)
@@ -107,14 +107,14 @@ func (p *pattern) matchesText(text string, scratch *[]byte) bool {
 	return p.compiled.MatchString(text)
 }
 
-func appendLower(dst []byte, text string) (out []byte, ascii bool) {
-	out = append(dst, text...)
+// toLower changes text in place, and reports whether all of it is ASCII.
+func toLower(text []byte) (ascii bool) {
 	var all byte
-	for i, b := range out {
+	for i, b := range text {
 		all |= b
 		if b-'A' <= 'Z'-'A' {
-			out[i] = b + ('a' - 'A')
+			text[i] = b + ('a' - 'A')
 		}
 	}
-	return out, all < utf8.RuneSelf
+	return all < utf8.RuneSelf
 }

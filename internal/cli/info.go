@@ -72,6 +72,8 @@ func writeInfo(w *render.Writer, r *info.Report) {
 			render.Count(n.Classes, "class", "classes"), render.Count(n.Structs, "struct", "structs"),
 			render.Count(n.Enums, "enum", "enums"), render.Count(n.Protocols, "protocol", "protocols"),
 			render.Count(n.Conformances, "conformance", "conformances")))
+	} else if len(r.Languages) > 0 && r.Languages[0].Name == "Swift" {
+		fact("Swift", "no type records (those of Swift 5 and later are read, in a linked program with its sections)")
 	}
 	if n := r.Counts.ObjCClasses; n > 0 {
 		fact("Objective-C", render.Count(n, "class", "classes")+" known to its runtime")
