@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bonnet/bonnet/internal/render"
 	"github.com/bonnet/bonnet/lookup"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
@@ -103,7 +104,8 @@ func (c *lookupCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := c.output.report(report, lookupText{report, c.mangled, c.libraries}.write); err != nil {
+	shown := render.LookupOptions{Mangled: c.mangled, Images: c.libraries}
+	if err := c.output.report(report, func(w *render.Writer) { render.Lookup(w, report, shown) }); err != nil {
 		return err
 	}
 	warnAboutLookup(report)
@@ -188,4 +190,34 @@ func parseAddress(text string) (memory.Address, error) {
 		return 0, fmt.Errorf("%q is not a hexadecimal address", text)
 	}
 	return memory.Address(value), nil
+}
+
+// warnAboutLookup says what was not searched, and why a report is empty.
+func warnAboutLookup(r *lookup.Report) {
+	expected := 0
+	for _, library := range r.Missing {
+		if library.Expected {
+			expected++
+		} else {
+			warn("did not search %s, which %s needs: %s", library.Name, library.NeededBy, library.Reason)
+		}
+	}
+	if expected > 0 {
+		warn("did not search %s, which --json lists; --sysroot names a folder that has them",
+			render.Count(expected, "system or optional library", "system or optional libraries"))
+	}
+	for _, problem := range r.Problems {
+		warn("%s", problem)
+	}
+	if len(r.Symbols) > 0 || len(r.Addresses) > 0 {
+		return
+	}
+	reason := "no match among " + render.Count(r.Searched, "symbol", "symbols")
+	switch {
+	case r.Hidden > 0:
+		reason += fmt.Sprintf(", apart from %s that --role leaves out", render.Number(r.Hidden))
+	case r.Stripped:
+		reason += "; the file is stripped, so most of its functions have no name"
+	}
+	warn("%s", reason)
 }

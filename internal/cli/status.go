@@ -20,7 +20,7 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 
 // usageError reports a misuse of cmd, and where to read its right use.
 func usageError(cmd *cobra.Command, format string, args ...any) error {
-	return fmt.Errorf("%s\nSee '%s --help'.", fmt.Sprintf(format, args...), cmd.CommandPath()) //nolint:staticcheck,revive // printed as is, never wrapped
+	return fmt.Errorf("%s\nSee '%s --help'.", fmt.Sprintf(format, args...), cmd.CommandPath()) //nolint:revive // printed as is, never wrapped
 }
 
 // oneFile accepts the arguments of a command that takes a FILE and no more.

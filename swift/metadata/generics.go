@@ -213,9 +213,10 @@ func (r *Reader) requirements(cur *cursor, n uint32) []*demangle.Node {
 		read := r.appendRequirement(list, &entry)
 		if entry.err != nil {
 			r.report(cur.addr, "generic requirement", entry.err)
-			read = append(list, Unknown(entry.err.Error()))
+			list = append(list, Unknown(entry.err.Error()))
+		} else {
+			list = read
 		}
-		list = read
 		cur.skip(requirementSize)
 	}
 	return list
