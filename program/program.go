@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/objc"
 	"github.com/bonnet/bonnet/swift/metadata"
 )
 
@@ -18,6 +19,8 @@ type Program struct {
 
 	swift     func() *metadata.Catalog
 	swiftRead atomic.Bool
+	objc      func() *objc.Catalog
+	objcRead  atomic.Bool
 	recovered func() ([]Symbol, error)
 	table     func() (*Table, error)
 }
@@ -38,6 +41,10 @@ func New(img *image.Image) *Program {
 		defer p.swiftRead.Store(true)
 		return metadata.Read(img)
 	})
+	p.objc = sync.OnceValue(func() *objc.Catalog {
+		defer p.objcRead.Store(true)
+		return objc.Read(img)
+	})
 	p.recovered = sync.OnceValues(p.recoverSymbols)
 	p.table = sync.OnceValues(p.buildTable)
 	return p
@@ -48,6 +55,9 @@ func (p *Program) Close() error { return p.Image.Close() }
 
 // Swift returns the program's Swift records, of which there may be none.
 func (p *Program) Swift() *metadata.Catalog { return p.swift() }
+
+// ObjC returns the program's Objective-C records, of which there may be none.
+func (p *Program) ObjC() *objc.Catalog { return p.objc() }
 
 // Problems describes the damage in the parts that have been read so far. It is
 // never nil.
@@ -61,6 +71,9 @@ func (p *Program) Problems() []string {
 		for _, problem := range p.Swift().Reader.Problems() {
 			problems = append(problems, problem.String())
 		}
+	}
+	if p.objcRead.Load() {
+		problems = append(problems, p.ObjC().Problems...)
 	}
 	return problems
 }
