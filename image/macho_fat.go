@@ -51,6 +51,20 @@ func readFatSlices(data []byte) ([]fatSlice, error) {
 	return held, err
 }
 
+// Slice returns the part of a fat file that opts choose, whatever it holds, and
+// the names of all the parts. Anything else, it returns whole.
+func Slice(data []byte, opts Options) (slice []byte, held []string) {
+	img := Image{Data: data}
+	if !isFat(data) || img.chooseSlice(sliceName(opts.Arch)) != nil {
+		return data, nil
+	}
+	return img.Data, img.Slices
+}
+
+// SlicesFor returns the names of the slices that serve for [Options.Arch], the
+// best first.
+func SlicesFor(arch string) []string { return slicesToTry(sliceName(arch)) }
+
 // chooseSlice narrows img.Data from a fat file to the wanted slice.
 func (img *Image) chooseSlice(wanted string) error {
 	held, err := readFatSlices(img.Data)

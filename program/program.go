@@ -4,9 +4,11 @@
 package program
 
 import (
+	"errors"
 	"sync"
 	"sync/atomic"
 
+	"github.com/bonnet/bonnet/container"
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/objc"
 	"github.com/bonnet/bonnet/swift/metadata"
@@ -16,6 +18,10 @@ import (
 // What it returns borrows from the image, and is valid until Close.
 type Program struct {
 	Image *image.Image
+	// Member says where the image was found. It is nil if [New] was given it.
+	Member *container.Member
+
+	container *container.Container // Only if the program is to close it.
 
 	swift     func() *metadata.Catalog
 	swiftRead atomic.Bool
@@ -23,15 +29,6 @@ type Program struct {
 	objcRead  atomic.Bool
 	recovered func() ([]Symbol, error)
 	table     func() (*Table, error)
-}
-
-// Open opens the program at path.
-func Open(path string, opts image.Options) (*Program, error) {
-	img, err := image.Open(path, opts)
-	if err != nil {
-		return nil, err
-	}
-	return New(img), nil
 }
 
 // New returns the program that img holds, and takes over closing it.
@@ -51,7 +48,13 @@ func New(img *image.Image) *Program {
 }
 
 // Close releases the file.
-func (p *Program) Close() error { return p.Image.Close() }
+func (p *Program) Close() error {
+	err := p.Image.Close()
+	if p.container != nil {
+		err = errors.Join(err, p.container.Close())
+	}
+	return err
+}
 
 // Swift returns the program's Swift records, of which there may be none.
 func (p *Program) Swift() *metadata.Catalog { return p.swift() }
