@@ -46,6 +46,11 @@ type declaration struct {
 	sortKey string
 	repeats int // each module that uses a C type lists it again
 
+	// What the context gives, or for an old program, its reflection data and symbols.
+	superclass *demangle.Node
+	stored     []metadata.Field
+	params     []metadata.Param // its own
+
 	inherits     []string // beyond what the context and the conformances give
 	where        []string // of an extension
 	conformances []*metadata.Conformance
@@ -136,6 +141,7 @@ func (b *builder) addTypes() {
 			parent.nested = append(parent.nested, d)
 		}
 	}
+	b.addLegacyTypes()
 }
 
 func (b *builder) declare(c *metadata.Context) *declaration {
@@ -149,8 +155,14 @@ func (b *builder) declare(c *metadata.Context) *declaration {
 		},
 		context: c, tree: c.Tree, scope: m.scopeIn(c.Tree, c), sortKey: b.spend(metadata.Path(c.Tree)),
 	}
-	if c.Nominal != nil && c.Nominal.Class != nil && c.Nominal.Class.IsActor {
-		d.Kind = Actor
+	if t := c.Nominal; t != nil {
+		d.stored, d.params = t.Fields, c.Params[min(len(c.Scope().Params), len(c.Params)):]
+		if t.Class != nil {
+			d.superclass = t.Class.Superclass
+			if t.Class.IsActor {
+				d.Kind = Actor
+			}
+		}
 	}
 	if c.IsLocal() {
 		d.Note = "local to a function"

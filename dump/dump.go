@@ -43,6 +43,7 @@ func Declarations(p *program.Program, opts Options) (*Report, error) {
 	err := memory.Guard(func() error {
 		b = newBuilder(p.Image, p.Swift())
 		b.addTypes()
+		b.addLegacyClasses(p)
 		return nil
 	})
 	if err := cmp.Or(loading.Wait(), err); err != nil {
@@ -166,6 +167,8 @@ func (b *builder) finishDeclaration(r *Report, d *declaration) {
 
 func (b *builder) notes(r *Report, opts Options) []string {
 	switch {
+	case len(r.Modules) > 0 && b.catalog.Legacy() != nil:
+		return []string{"Built by Swift 4 or earlier, which records no where clauses, and does not tell let from var."}
 	case len(r.Modules) > 0 && b.image.Stripped():
 		return []string{"The file is stripped: only exported functions still have their names."}
 	case len(r.Modules) > 0:

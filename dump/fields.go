@@ -16,16 +16,15 @@ const lazyStorage = "$__lazy_storage_$_"
 // the symbols gave for the same properties are folded into them.
 func (b *builder) finishFields(d *declaration) {
 	d.Fields = []*Field{}
-	if d.context == nil || d.context.Nominal == nil {
-		return
-	}
-	t := d.context.Nominal
-	if len(t.Fields) < t.NumFields {
+	if c := d.context; c != nil && c.Nominal != nil && len(d.stored) < c.Nominal.NumFields {
 		what := "stored properties"
 		if d.Kind == Enum {
 			what = "cases"
 		}
-		d.addNote(fmt.Sprintf("the file does not describe its %s (%d)", what, t.NumFields))
+		d.addNote(fmt.Sprintf("the file does not describe its %s (%d)", what, c.Nominal.NumFields))
+	}
+	if len(d.stored) == 0 {
+		return
 	}
 	properties := map[string]*member{}
 	for _, m := range d.members {
@@ -33,7 +32,7 @@ func (b *builder) finishFields(d *declaration) {
 			properties[m.name] = m
 		}
 	}
-	for i, f := range t.Fields {
+	for i, f := range d.stored {
 		if b.exhausted() {
 			return
 		}

@@ -28,19 +28,17 @@ func (b *builder) header(d *declaration) string {
 		name = source.TypeIdentifier(c.Name)
 		inherits, where = b.protocolSignature(d)
 	default:
-		outer := c.Scope()
-		name = source.TypeIdentifier(c.Name) + d.scope.GenericParams(c.Params[min(len(outer.Params), len(c.Params)):])
-		where = b.addedRequirements(&d.scope, c.Requirements, outer)
-		if class := c.Nominal.Class; class != nil && class.Superclass != nil {
-			d.Superclass = b.name(class.Superclass)
-			inherits = append(inherits, d.scope.Type(class.Superclass))
-		}
+		name, where = source.TypeIdentifier(c.Name), b.addedRequirements(&d.scope, c.Requirements, c.Scope())
 		for _, suppressed := range c.Nominal.Suppressed {
 			inherits = append(inherits, "~"+suppressed.String())
 		}
 	}
+	if d.superclass != nil {
+		d.Superclass = b.name(d.superclass)
+		inherits = slices.Insert(inherits, 0, d.scope.Type(d.superclass))
+	}
 
-	header := d.Kind + " " + name
+	header := d.Kind + " " + name + d.scope.GenericParams(d.params)
 	if d.Private && (c == nil || !c.IsLocal()) {
 		header = "private " + header
 	}

@@ -30,11 +30,12 @@ func (b *builder) declarationNamed(tree *demangle.Node) *declaration {
 		return d
 	}
 	module := metadata.ModuleOf(tree)
-	if declarationKind(tree.Kind) == "" || b.importedModules()[module] {
+	if declarationKind(tree.Kind) == "" || b.importedModules()[module] && !b.isLegacyModule(module) {
 		return nil
 	}
 	m := b.module(module)
-	_, private := source.Name(tree.Child(1))
+	name, private := source.Name(tree.Child(1))
+	m.scope.Declared[name]++
 	d := &declaration{
 		Declaration: Declaration{
 			Name: b.name(tree), Kind: declarationKind(tree.Kind), Module: module, Private: private,

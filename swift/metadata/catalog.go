@@ -22,6 +22,7 @@ type Catalog struct {
 	image  *image.Image
 	byPath map[string]*Context
 
+	legacy    func() *Legacy
 	instances func() map[*Context]memory.Address
 }
 
@@ -55,6 +56,7 @@ func (s section) bounds(img *image.Image) (start, end memory.Address) {
 func Read(img *image.Image) *Catalog {
 	c := &Catalog{Reader: NewReader(img), image: img, byPath: map[string]*Context{}}
 	c.accessorNames = sync.OnceValue(c.accessorSymbols)
+	c.legacy = sync.OnceValue(c.readLegacy)
 	c.instances = sync.OnceValue(c.findInstances)
 	c.eachRecord(typesSection, "type", c.addContext)
 	c.eachRecord(noncopyableTypesSection, "type", c.addContext)

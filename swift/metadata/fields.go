@@ -31,31 +31,38 @@ func (r *Reader) readFields(c *Context) {
 	t := c.Nominal
 	cur := r.at(t.FieldDescriptor)
 	cur.skip(2*relativeSize + 2) // the type, its superclass and its kind, all known already
-	size := int(cur.uint16())
-	n := cur.uint32()
+	t.Fields = r.fieldRecords(&cur, int(cur.uint16()), (*cursor).typeName)
+	if cur.err != nil {
+		r.report(t.FieldDescriptor, "the fields of "+c.String(), cur.err)
+	}
+	for i := range t.Fields {
+		if t.Fields[i].Type == nil && c.Kind != KindEnum {
+			t.Fields[i].Type = Unknown("the compiler recorded no type")
+		}
+	}
+}
+
+// fieldRecords reads a count, and that many records of the given size.
+func (r *Reader) fieldRecords(cur *cursor, size int, typeName func(*cursor) *demangle.Node) []Field {
 	if size < fieldSize {
 		cur.fail(fmt.Errorf("its records are %d bytes long", size))
 	}
-	for range cur.count(n, size) {
+	fields := make([]Field, cur.count(cur.uint32(), size))
+	for i := range fields {
+		start := cur.addr
 		flags := cur.uint32()
-		field := Field{
-			Type:         cur.typeName(),
+		fields[i] = Field{
+			Type:         typeName(cur),
 			Name:         cur.text(),
 			IsVar:        flags&fieldIsVar != 0,
 			IsIndirect:   flags&fieldIsIndirect != 0,
 			IsArtificial: flags&fieldIsArtificial != 0,
 		}
 		if cur.err != nil { // the list is there, so the fault is in this name
-			r.report(cur.addr.Add(-fieldSize), "the name of a field of "+c.String(), cur.err)
-			cur = r.at(cur.addr)
+			r.report(start, "the name of a field", cur.err)
+			*cur = r.at(start.Add(fieldSize))
 		}
-		if field.Type == nil && c.Kind != KindEnum {
-			field.Type = Unknown("the compiler recorded no type")
-		}
-		t.Fields = append(t.Fields, field)
 		cur.skip(size - fieldSize)
 	}
-	if cur.err != nil {
-		r.report(t.FieldDescriptor, "the fields of "+c.String(), cur.err)
-	}
+	return fields
 }

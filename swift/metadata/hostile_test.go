@@ -74,7 +74,7 @@ func TestDamageCostsOneRecord(t *testing.T) {
 			func(m records) { m.put(fieldsAt+20, to(0x7000)) }, "<ERROR TYPE> M.S?", "0x7000 is not mapped",
 		},
 		"a field name out of bounds": {
-			func(m records) { m.put(fieldsAt+24, to(0x7000)) }, "Swift.Int M.S?", "the name of a field of M.S",
+			func(m records) { m.put(fieldsAt+24, to(0x7000)) }, "Swift.Int M.S?", "the name of a field",
 		},
 		"an unknown symbolic reference": {
 			func(m records) { m.put(typeAt, "\x15") }, "Swift.Int <ERROR TYPE>", "unknown kind of symbolic reference",

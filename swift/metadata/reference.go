@@ -108,6 +108,13 @@ func (r *Reader) objcType(kind demangle.Kind, name string) *demangle.Node {
 		&demangle.Node{Kind: demangle.Identifier, Text: name}))
 }
 
+// ObjCClass returns the type that Objective-C's runtime knows by name.
+func (r *Reader) ObjCClass(name string) *demangle.Node {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.objcType(demangle.Class, name)
+}
+
 // Where the names are in objc4's objc_class, class_ro_t and protocol_t.
 const (
 	objcClassData    = 32
