@@ -67,7 +67,7 @@ func (b *bundle) choose(binaries []*Binary, arch string) choice {
 	chosen := best(b.children)
 	contents, isMacBundle := b.child("Contents")
 	switch {
-	case len(b.info.AvailableLibraries) > 0 && len(binaries) > 0:
+	case b.info.AvailableLibraries != nil && len(binaries) > 0:
 		chosen = b.chooseLibrary(arch)
 	case isMacBundle && contents.missing != nil:
 		chosen = contents
@@ -121,7 +121,7 @@ func (b *bundle) chooseExecutable(binaries []*Binary) choice {
 // chooseLibrary picks from an XCFramework: a device before a simulator, arm64
 // before the rest, and iOS, then macOS, before other platforms.
 func (b *bundle) chooseLibrary(arch string) choice {
-	libraries := slices.Clone(b.info.AvailableLibraries)
+	libraries := b.info.AvailableLibraries[:]
 	slices.SortFunc(libraries, func(x, y library) int {
 		return cmp.Or(y.preference()-x.preference(), strings.Compare(x.LibraryIdentifier, y.LibraryIdentifier))
 	})
@@ -138,7 +138,7 @@ func (b *bundle) chooseLibrary(arch string) choice {
 }
 
 func (l library) supports(arch string) bool {
-	return slices.ContainsFunc(image.SlicesFor(arch), func(name string) bool { return slices.Contains(l.SupportedArchitectures, name) })
+	return slices.ContainsFunc(image.SlicesFor(arch), func(name string) bool { return slices.Contains(l.SupportedArchitectures[:], name) })
 }
 
 func (l library) preference() (score int) {

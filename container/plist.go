@@ -8,17 +8,23 @@ import (
 	"howett.net/plist"
 )
 
-const maxPlist = 1 << 20
+// Limits on an Info.plist. The lists are arrays, since a binary property list can
+// name one value many times over, and each mention would be a copy.
+const (
+	maxPlist         = 256 << 10
+	maxLibraries     = 64
+	maxArchitectures = 16
+)
 
 // bundleInfo holds the keys of an Info.plist that say where the code is.
 type bundleInfo struct {
 	CFBundleExecutable string
-	AvailableLibraries []library // Of an XCFramework.
+	AvailableLibraries *[maxLibraries]library // nil unless it is an XCFramework's.
 }
 
 type library struct {
 	LibraryIdentifier        string // The name of its folder.
-	SupportedArchitectures   []string
+	SupportedArchitectures   [maxArchitectures]string
 	SupportedPlatform        string
 	SupportedPlatformVariant string // "simulator" or "maccatalyst"; empty for a device.
 }
@@ -48,7 +54,7 @@ func (b *bundle) readInfo(entries []Entry) error {
 
 func parseInfo(data []byte) (info bundleInfo, err error) {
 	if len(data) > maxPlist {
-		return info, fmt.Errorf("it is a property list of more than %d MiB", maxPlist>>20)
+		return info, fmt.Errorf("it is a property list of more than %d KiB", maxPlist>>10)
 	}
 	// The library passes on the runtime's panics, which damaged offsets cause.
 	defer func() {

@@ -16,13 +16,13 @@ import (
 
 // A Member is one image of a container: a binary, or an object in a static archive.
 type Member struct {
-	Binary *Binary
-	Object string   // Its name in the archive, if it is in one.
-	Slices []string // The slices of the archive, if that is fat.
+	Container *Container
+	Binary    *Binary
+	Object    string   // Its name in the archive, if it is in one.
+	Slices    []string // The slices of the archive, if that is fat.
 
-	container *Container
-	data      []byte // nil until it is needed.
-	err       error
+	data []byte // nil until it is needed.
+	err  error
 }
 
 // Path says where the member is: "Shop.app/Shop", or "libShop.a(Cart.o)".
@@ -44,16 +44,26 @@ func (m *Member) qualify(file string) string {
 	return file + "(" + m.Object + ")"
 }
 
+// Image reads one of c's binaries as one image, with options of its own. It is valid until
+// the container is closed.
+func (c *Container) Image(b *Binary, opts image.Options) (*image.Image, error) {
+	data, err := c.read(b)
+	if err != nil {
+		return nil, err
+	}
+	return image.Parse(b.Entry.path, data, opts)
+}
+
 // Open reads the member's image, which is valid until the container is closed.
 func (m *Member) Open() (*image.Image, error) {
 	data, err := m.data, m.err
 	if data == nil && err == nil {
-		data, err = m.container.read(m.Binary)
+		data, err = m.Container.read(m.Binary)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return image.Parse(m.Path(), data, m.container.options)
+	return image.Parse(m.Path(), data, m.Container.options)
 }
 
 func (c *Container) read(b *Binary) (data []byte, err error) {
@@ -135,7 +145,7 @@ func (c *Container) find(name string) (*Binary, error) {
 // Members returns the images of one of c's binaries. There is at least one: what
 // cannot be read is a member whose Open says why.
 func (c *Container) Members(b *Binary) []*Member {
-	whole := &Member{Binary: b, container: c}
+	whole := &Member{Binary: b, Container: c}
 	if !b.mayBeArchive {
 		return []*Member{whole}
 	}
@@ -151,7 +161,7 @@ func (c *Container) Members(b *Binary) []*Member {
 		}
 		files, err := readArchive(slice)
 		for _, file := range files {
-			members = append(members, &Member{Binary: b, Object: file.name, Slices: held, container: c, data: file.data})
+			members = append(members, &Member{Binary: b, Object: file.name, Slices: held, Container: c, data: file.data})
 		}
 		if err == nil && len(files) == 0 {
 			return errors.New("it is an empty static archive")

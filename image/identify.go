@@ -16,7 +16,8 @@ func (e *UnsupportedError) Error() string { return "it is " + e.What + "; " + e.
 const (
 	adviceFormats = "only ELF and Mach-O executables and libraries are read"
 	adviceCPUs    = "only 64-bit little-endian code for x86-64 and arm64 is read"
-	adviceUnpack  = "unpack it and name the binary inside"
+	adviceUnpack  = "unpack it, and name the folder or a binary inside"
+	adviceMember  = "open it as a container, and choose an image in it"
 )
 
 // signatures are the files that get mistaken for a readable binary.
@@ -37,14 +38,14 @@ var signatures = [...]struct {
 	{0, "\xe2\x9c\xa8\x0e", "a compiled Swift module (.swiftmodule)", "name the library that it describes"},
 	{0, "--- !tapi-tbd", "a text-based library stub (.tbd)", "name the library that it describes"},
 	{0, "!<arch>\ndebian-binary", "a Debian package", adviceUnpack},
-	{0, "!<arch>\n", "a static archive", "link it first"},
-	{0, "!<thin>\n", "a thin static archive", "link it first"},
-	{0, "PK\x03\x04", "a zip archive", adviceUnpack},
+	{0, "!<arch>\n", "a static archive", adviceMember},
+	{0, "!<thin>\n", "a thin static archive, which only lists its objects", "name one of them, or their folder"},
+	{0, "PK\x03\x04", "a zip archive", adviceMember},
 	{0, "PK\x05\x06", "an empty zip archive", adviceFormats},
-	{0, "\x1f\x8b", "gzip-compressed", adviceUnpack},
-	{0, "BZh", "bzip2-compressed", adviceUnpack},
-	{0, "\xfd7zXZ\x00", "xz-compressed", adviceUnpack},
-	{0, "\x28\xb5\x2f\xfd", "zstd-compressed", adviceUnpack},
+	{0, "\x1f\x8b", "gzip-compressed, as a .tar.gz or .tgz archive is", adviceUnpack},
+	{0, "BZh", "bzip2-compressed, as a .tar.bz2 or .tbz archive is", adviceUnpack},
+	{0, "\xfd7zXZ\x00", "xz-compressed, as a .tar.xz archive is", adviceUnpack},
+	{0, "\x28\xb5\x2f\xfd", "zstd-compressed, as a .tar.zst archive is", adviceUnpack},
 	{0, "xar!", "a xar archive or installer package", adviceUnpack},
 	{257, "ustar", "a tar archive", adviceUnpack},
 	{0, "\x00\x05\x16\x07", "an AppleDouble file of Finder metadata", `name the file without the "._"`},

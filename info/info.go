@@ -4,7 +4,6 @@ package info
 
 import (
 	"cmp"
-	"encoding/hex"
 	"fmt"
 	"slices"
 	"strings"
@@ -32,6 +31,7 @@ type Report struct {
 	Entry       *memory.Address `json:"entry"`
 	Stripped    bool            `json:"stripped"`
 	HasDWARF    bool            `json:"has_dwarf"`
+	DebugFile   *string         `json:"debug_file"` // The one in use, which counts in the two above.
 
 	Languages []Language `json:"languages"`
 	Tools     []string   `json:"tools"` // The compilers and linkers that signed an ELF file.
@@ -39,6 +39,10 @@ type Report struct {
 	Modules   []Module   `json:"modules"` // The largest first.
 	Libraries []Library  `json:"libraries"`
 	RunPaths  []string   `json:"run_paths"`
+
+	// OtherImages are the binaries beside this one in its bundle or zip file. It
+	// is empty until [Report.ListOtherImages] is called.
+	OtherImages []string `json:"other_images"`
 
 	Next     []Suggestion `json:"next"`
 	Problems []string     `json:"problems"`
@@ -85,6 +89,9 @@ func Describe(p *program.Program) (*Report, error) {
 		return nil, fmt.Errorf("%s: %w", img.Path, err)
 	}
 	r := describeHeaders(img)
+	if p.Member != nil && p.Member.Slices != nil {
+		r.Architectures = p.Member.Slices
+	}
 	r.Counts = Counts{Symbols: len(symbols), Imported: len(imports), Recovered: len(recovered), Functions: len(functions)}
 	for _, s := range symbols {
 		if s.Exported {
@@ -97,18 +104,33 @@ func Describe(p *program.Program) (*Report, error) {
 	r.countSwift(p.Swift())
 	e := gather(img, symbols, imports)
 	r.Tools, r.Languages = e.comments, e.languages()
-	r.Next = r.suggest(img)
+	r.Next = r.suggest(p)
 	r.Problems = p.Problems()
 	return r, nil
+}
+
+// ListOtherImages fills in OtherImages for the program that r describes.
+func (r *Report) ListOtherImages(p *program.Program) {
+	if p.Member == nil {
+		return
+	}
+	for _, binary := range p.Member.Container.Binaries {
+		if binary != p.Member.Binary {
+			r.OtherImages = append(r.OtherImages, binary.Name)
+		}
+	}
 }
 
 func describeHeaders(img *image.Image) *Report {
 	r := &Report{
 		Path: img.Path, Format: img.Format, Kind: img.Kind, Arch: img.Slice, Architectures: img.Slices, Bytes: len(img.Data),
 		Platform: known(img.Platform), MinOS: known(img.MinOS), SDK: known(img.SDK),
-		BuildID: known(buildID(img)), InstallName: known(img.InstallName), Entry: known(img.Entry),
+		BuildID: known(img.ID()), InstallName: known(img.InstallName), Entry: known(img.Entry),
 		Stripped: img.Stripped(), HasDWARF: img.HasDWARF(),
-		Libraries: []Library{}, RunPaths: append([]string{}, img.RunPaths...),
+		Libraries: []Library{}, OtherImages: []string{}, RunPaths: append([]string{}, img.RunPaths...),
+	}
+	if debug := img.DebugFile(); debug != nil {
+		r.DebugFile = &debug.Path
 	}
 	if r.Architectures == nil {
 		r.Architectures = []string{img.Slice}
@@ -124,15 +146,6 @@ func known[T comparable](value T) *T {
 		return nil
 	}
 	return &value
-}
-
-// buildID spells the id as crash logs and debuginfod do.
-func buildID(img *image.Image) string {
-	const uuidSize = 16
-	if id := img.BuildID; img.Format == image.MachO && len(id) == uuidSize {
-		return fmt.Sprintf("%X-%X-%X-%X-%X", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
-	}
-	return hex.EncodeToString(img.BuildID)
 }
 
 func (r *Report) countSwift(catalog *metadata.Catalog) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/program"
 )
 
 // A Suggestion is a command that is worth trying on the file.
@@ -14,14 +15,22 @@ type Suggestion struct {
 	Purpose string `json:"purpose"`
 }
 
-func (r *Report) suggest(img *image.Image) []Suggestion {
+func (r *Report) suggest(p *program.Program) []Suggestion {
 	next := []Suggestion{}
-	path := r.Path
+	path, name := r.Path, ""
+	if m := p.Member; m != nil {
+		if path = m.Container.Path; m.Object != "" || len(m.Container.Binaries) > 1 {
+			name = m.Name()
+		}
+	}
 	if strings.HasPrefix(path, "-") {
 		path = "./" + path
 	}
 	add := func(arch, purpose, command string, flags ...string) {
 		words := []string{"bonnet", command, path}
+		if name != "" {
+			words = append(words, "--image", name)
+		}
 		if len(r.Architectures) > 1 {
 			words = append(words, "--arch", arch)
 		}
@@ -44,7 +53,7 @@ func (r *Report) suggest(img *image.Image) []Suggestion {
 		add(r.Arch, "its symbols, without the glue", "lookup", "-r", pattern, "--role=-thunk,-witness")
 	}
 	if r.Entry != nil {
-		add(r.Arch, "what is at an address", "lookup", "-a", img.Entry.String())
+		add(r.Arch, "what is at an address", "lookup", "-a", r.Entry.String())
 	}
 	for _, arch := range r.Architectures {
 		if arch != r.Arch && (strings.HasPrefix(arch, string(image.AMD64)) || arch == "arm64" || arch == "arm64e") {

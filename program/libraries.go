@@ -57,7 +57,7 @@ func (p *Program) Libraries(search Search) (Libraries, error) {
 		return nil, err
 	}
 	main := &loaded{Image: p.Image, path: root.realPath(p.Image.Path)}
-	l := &loader{root: root, folders: search.Folders, main: main, opened: map[string]bool{main.path: true}}
+	l := &loader{root: root, folders: search.Folders, main: main, zipped: zippedBeside(p), opened: map[string]bool{main.path: true}}
 	asked := map[string]bool{p.Image.InstallName: true}
 	var libraries Libraries
 	for queue := []*loaded{main}; len(queue) > 0; queue = queue[1:] {
@@ -75,6 +75,7 @@ func (p *Program) Libraries(search Search) (Libraries, error) {
 				return nil, errors.Join(fmt.Errorf("finding the libraries of %s takes more than %d tries", p.Image.Path, maxProbes), libraries.Close())
 			case child != nil:
 				library.Program = New(child.Image)
+				library.Program.findDebugFile(root)
 				queue = append(queue, child)
 			case err == nil:
 				continue // It is already loaded, under another name.
@@ -90,6 +91,7 @@ type loader struct {
 	root    sysroot
 	folders []string
 	main    *loaded
+	zipped  zipped
 	opened  map[string]bool // By real path.
 	system  []string        // The default folders of ELF, once they are needed.
 	probes  int
@@ -139,7 +141,7 @@ func (l *loader) load(name string, parent *loaded) (*loaded, error) {
 }
 
 func (l *loader) open(path string) (*image.Image, error) {
-	img, err := image.Open(path, image.Options{Arch: string(l.main.Arch)})
+	img, err := l.zipped.open(path, image.Options{Arch: string(l.main.Arch)})
 	if err == nil && img.Format != l.main.Format {
 		return nil, errors.Join(fmt.Errorf("%s: it is %s, not %s", path, img.Format, l.main.Format), img.Close())
 	}

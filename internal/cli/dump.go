@@ -10,6 +10,7 @@ import (
 
 	"github.com/bonnet/bonnet/dump"
 	"github.com/bonnet/bonnet/internal/render"
+	"github.com/bonnet/bonnet/program"
 )
 
 type dumpCommand struct {
@@ -17,6 +18,7 @@ type dumpCommand struct {
 	out     output
 	pattern string
 	split   string
+	folders render.ImageFolders
 	options dump.Options
 	shown   render.DumpOptions
 }
@@ -56,35 +58,36 @@ func (c *dumpCommand) run(cmd *cobra.Command, args []string) (err error) {
 			return usageError(cmd, "--type: %v", err)
 		}
 	}
-	p, err := c.in.open(args[0])
-	if err != nil {
-		return err
-	}
-	defer p.Close()
-	report, err := dump.Declarations(p, c.options)
-	if err != nil {
-		return err
-	}
-	if c.split != "" {
-		err = c.writeFiles(report)
-	} else {
-		err = c.out.report(report, func(w *render.Writer) { render.Dump(w, report, c.shown) })
-	}
-	switch {
-	case err != nil:
-		return err
-	case len(report.Problems) > 0:
-		return statusDamaged
-	case report.IsEmpty() && (c.pattern != "" || len(c.options.Modules) > 0):
-		return statusNegative
-	}
-	return nil
+	return reportEach(&c.in, &c.out, args[0], c.analyse)
 }
 
-func (c *dumpCommand) writeFiles(report *dump.Report) error {
+func (c *dumpCommand) analyse(p *program.Program, several bool) (finding, error) {
+	report, err := dump.Declarations(p, c.options)
+	if err != nil {
+		return finding{}, err
+	}
+	f := finding{report: report, empty: report.IsEmpty()}
+	switch {
+	case len(report.Problems) > 0:
+		f.status = statusDamaged
+	case f.empty && (c.pattern != "" || len(c.options.Modules) > 0):
+		f.status = statusNegative
+	}
+	switch {
+	case c.split == "":
+		f.text = func(w *render.Writer) { render.Dump(w, report, c.shown) }
+	case !several:
+		err = c.writeFiles(report, c.split)
+	case !f.empty || f.status == statusDamaged:
+		err = c.writeFiles(report, filepath.Join(c.split, c.folders.Claim(p.Image.Path)))
+	}
+	return f, err
+}
+
+func (c *dumpCommand) writeFiles(report *dump.Report, folder string) error {
 	files := render.DumpFiles(report, c.shown)
 	for _, file := range files {
-		path := filepath.Join(c.split, filepath.FromSlash(file.Path))
+		path := filepath.Join(folder, filepath.FromSlash(file.Path))
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 			return err
 		}
@@ -98,6 +101,6 @@ func (c *dumpCommand) writeFiles(report *dump.Report) error {
 	for _, problem := range report.Problems {
 		warn("damaged: %s", problem)
 	}
-	warn("wrote %s to %s", render.Count(len(files), "file", "files"), c.split)
+	warn("wrote %s to %s", render.Count(len(files), "file", "files"), folder)
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/bonnet/bonnet/info"
 	"github.com/bonnet/bonnet/internal/render"
+	"github.com/bonnet/bonnet/program"
 )
 
 func newInfoCommand() *cobra.Command {
@@ -16,28 +17,31 @@ func newInfoCommand() *cobra.Command {
 		Use:   "info FILE",
 		Short: "Say what a binary is, what it holds, and what to try next",
 		Example: `  bonnet info App
+  bonnet App.ipa --image Widgets.appex
   bonnet App --arch x86_64 --json`,
 		Args: oneFile,
 		RunE: func(_ *cobra.Command, args []string) error {
-			p, err := in.open(args[0])
-			if err != nil {
-				return err
-			}
-			defer p.Close()
-			report, err := info.Describe(p)
-			if err != nil {
-				return err
-			}
-			if err := out.report(report, func(w *render.Writer) { render.Info(w, report) }); err != nil {
-				return err
-			}
-			if len(report.Problems) > 0 {
-				return statusDamaged
-			}
-			return nil
+			return reportEach(&in, &out, args[0], describe)
 		},
 	}
 	in.addFlags(cmd)
 	out.addFlags(cmd)
 	return cmd
+}
+
+func describe(p *program.Program, several bool) (finding, error) {
+	report, err := info.Describe(p)
+	if err != nil {
+		return finding{}, err
+	}
+	if several {
+		report.Next = report.Next[:0]
+	} else {
+		report.ListOtherImages(p)
+	}
+	f := finding{report: report, text: func(w *render.Writer) { render.Info(w, report) }}
+	if len(report.Problems) > 0 {
+		f.status = statusDamaged
+	}
+	return f, nil
 }

@@ -1,31 +1,106 @@
 package cli
 
 import (
+	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/bonnet/bonnet/container"
 	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/internal/render"
 	"github.com/bonnet/bonnet/program"
 )
 
-// input holds the flags that say how to open a FILE.
-type input struct{ options image.Options }
+// input holds the flags that say how to open a FILE, and which of its images.
+type input struct {
+	options image.Options
+	image   string
+	all     bool
+}
 
 func (in *input) addFlags(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&in.options.Arch, "arch", "", "read the slice for `ARCH` in a fat file (default arm64)")
+	flags := cmd.Flags()
+	flags.StringVar(&in.options.Arch, "arch", "", "read the slice for `ARCH` in a fat file or XCFramework (default arm64)")
+	flags.StringVar(&in.image, "image", "", "read the image called `NAME` in a bundle, zip file or archive")
+	flags.BoolVar(&in.all, "all", false, "read every image in a bundle, folder or zip file")
+	cmd.MarkFlagsMutuallyExclusive("image", "all")
 	_ = cmd.RegisterFlagCompletionFunc("arch", // fails only for a flag that does not exist
 		cobra.FixedCompletions([]string{"arm64", "arm64e", "x86_64"}, cobra.ShellCompDirectiveNoFileComp))
 }
 
-// open opens a program, and says which slice it took if the choice was its own.
-func (in *input) open(path string) (*program.Program, error) {
-	p, err := program.Open(path, in.options)
+// A selection is the images of a FILE that the flags ask for.
+type selection struct {
+	*container.Container
+	members []*container.Member
+	// several says that the report takes the form for many images. It follows
+	// from what was asked for, so that scripts can rely on it.
+	several bool
+
+	in         *input
+	namedSlice bool
+}
+
+// selectImages opens a FILE, and says which binary it took if the choice was its
+// own. The caller closes the selection.
+func (in *input) selectImages(path string) (*selection, error) {
+	c, err := container.Open(path, in.options)
 	if err != nil {
 		return nil, err
 	}
-	if img := p.Image; len(img.Slices) > 1 && in.options.Arch == "" {
-		warn("reading the %s slice of %s; --arch chooses another", img.Slice, strings.Join(img.Slices, ", "))
+	s := &selection{Container: c, in: in}
+	switch {
+	case in.all:
+		s.members = c.All()
+	case in.image != "":
+		s.members, err = c.Named(in.image)
+	default:
+		s.members, err = c.Main()
+	}
+	if !in.all {
+		for _, problem := range c.Problems {
+			warn("skipped %v", problem)
+		}
+	}
+	if err != nil {
+		return nil, errors.Join(withChoices(err), c.Close())
+	}
+	first := s.members[0]
+	s.several = in.all || len(s.members) > 1 || first.Object != "" && in.image == ""
+	if !in.all && in.image == "" && len(c.Binaries) > 1 {
+		warn("reading %s, one of %d binaries; --image chooses another, and --all reads them all", first.Binary.Name, len(c.Binaries))
+	}
+	return s, nil
+}
+
+// withChoices adds to an error the names that --image could take.
+func withChoices(err error) error {
+	const shown = 20
+	undecided, ok := errors.AsType[*container.ChoiceError](err)
+	if !ok {
+		return err
+	}
+	names := undecided.Names
+	if len(names) > shown {
+		names = append(names[:shown:shown], "and "+render.Number(len(names)-shown)+" more")
+	}
+	return fmt.Errorf("%w; use --all, or --image with one of:\n  %s", err, strings.Join(names, "\n  "))
+}
+
+// open opens a member, and says once which slice it took if the choice was its own.
+func (s *selection) open(m *container.Member) (*program.Program, error) {
+	p, err := program.OpenMember(m)
+	if err != nil {
+		return nil, err
+	}
+	held := p.Image.Slices
+	if held == nil {
+		held = m.Slices
+	}
+	if len(held) > 1 && s.in.options.Arch == "" && !s.namedSlice {
+		s.namedSlice = true
+		warn("reading the %s slice of %s; --arch chooses another", p.Image.Slice, strings.Join(held, ", "))
 	}
 	return p, nil
 }

@@ -95,27 +95,25 @@ func (c *lookupCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return usageError(cmd, "%v", err)
 	}
-	p, err := c.input.open(args[0])
-	if err != nil {
-		return err
-	}
-	defer p.Close()
-	report, err := job(p)
-	if err != nil {
-		return err
-	}
 	shown := render.LookupOptions{Mangled: c.mangled, Images: c.libraries}
-	if err := c.output.report(report, func(w *render.Writer) { render.Lookup(w, report, shown) }); err != nil {
-		return err
-	}
-	warnAboutLookup(report)
-	switch {
-	case report.Incomplete():
-		return statusDamaged
-	case len(report.Symbols) == 0:
-		return statusNegative
-	}
-	return nil
+	return reportEach(&c.input, &c.output, args[0], func(p *program.Program, _ bool) (finding, error) {
+		report, err := job(p)
+		if err != nil {
+			return finding{}, err
+		}
+		f := finding{
+			report: report, empty: len(report.Symbols) == 0,
+			text: func(w *render.Writer) { render.Lookup(w, report, shown) },
+			warn: func() { warnAboutLookup(report) },
+		}
+		switch {
+		case report.Incomplete():
+			f.status = statusDamaged
+		case f.empty:
+			f.status = statusNegative
+		}
+		return f, nil
+	})
 }
 
 func (c *lookupCommand) plan(cmd *cobra.Command, args []string) (lookupJob, error) {

@@ -29,6 +29,7 @@ func Info(w *Writer, r *info.Report) {
 	fact("Platform", optional("", r.Platform, "")+optional(" ", r.MinOS, " or later")+optional(", SDK ", r.SDK, ""))
 	fact("Build id", optional("", r.BuildID, ""))
 	fact("Install name", optional("", r.InstallName, ""))
+	fact("Debug file", optional("", r.DebugFile, ""))
 	fact("Symbols", describeSymbols(r)...)
 	if n := r.Counts; n.Types+n.Protocols+n.Conformances > 0 {
 		fact("Swift", fmt.Sprintf("%s (%s, %s, %s), %s, %s", Count(n.Types, "type", "types"),
@@ -36,7 +37,7 @@ func Info(w *Writer, r *info.Report) {
 			Count(n.Enums, "enum", "enums"), Count(n.Protocols, "protocol", "protocols"),
 			Count(n.Conformances, "conformance", "conformances")))
 	} else if len(r.Languages) > 0 && r.Languages[0].Name == "Swift" {
-		fact("Swift", "no type records (those of Swift 5 and later are read, in a linked program with its sections)")
+		fact("Swift", "no type records (those of Swift 5 and later are read, in a program that has its sections)")
 	}
 	if n := r.Counts.ObjCClasses; n > 0 {
 		fact("Objective-C", Count(n, "class", "classes")+" known to its runtime")
@@ -44,6 +45,7 @@ func Info(w *Writer, r *info.Report) {
 	fact("Modules", describeModules(r.Modules)...)
 	fact("Libraries", describeLibraries(r.Libraries)...)
 	fact("Run paths", r.RunPaths...)
+	fact("Other images", r.OtherImages...)
 	fact("Problems", r.Problems...)
 	w.Table(0, []Column{{Style: Faint}, {}}, rows)
 
@@ -88,6 +90,8 @@ func describeSymbols(r *info.Report) []string {
 	stripped, debug := "not stripped", "no DWARF"
 	if r.Stripped {
 		stripped = "stripped"
+	} else if r.DebugFile != nil {
+		stripped = "complete with the debug file's"
 	}
 	if r.HasDWARF {
 		debug = "with DWARF"

@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"errors"
+	"io"
+
+	"github.com/bonnet/bonnet/container"
+	"github.com/bonnet/bonnet/internal/render"
+	"github.com/bonnet/bonnet/program"
+)
+
+// A finding is what a command has to say about one image.
+type finding struct {
+	report any                  // A pointer to a struct, for --json.
+	text   func(*render.Writer) // nil if the command has put its output elsewhere.
+	warn   func()               // Writes to standard error after the report; may be nil.
+	empty  bool                 // Among several images, this one is not worth showing.
+	status exitStatus
+}
+
+// An analysis is a command's work on one image, which may be one of several.
+type analysis func(p *program.Program, several bool) (finding, error)
+
+// reportEach runs an analysis on the images of path that the flags select, and
+// writes one report. It is the body of every command that takes a FILE.
+func reportEach(in *input, out *output, path string, analyse analysis) error {
+	s, err := in.selectImages(path)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	var status exitStatus
+	if s.several {
+		status, err = s.reportSeveral(out, analyse)
+	} else {
+		err = s.visit(s.members[0], analyse, func(f finding) (err error) {
+			if status = f.status; f.text != nil {
+				err = out.report(f.report, f.text)
+			}
+			if err == nil && f.warn != nil {
+				f.warn()
+			}
+			return err
+		})
+	}
+	if err != nil || status == 0 {
+		return err
+	}
+	return status
+}
+
+// visit shows a member's finding while its program is open.
+func (s *selection) visit(m *container.Member, analyse analysis, show func(finding) error) error {
+	p, err := s.open(m)
+	if err != nil {
+		return err
+	}
+	defer p.Close()
+	f, err := analyse(p, s.several)
+	if err != nil {
+		return err
+	}
+	return show(f)
+}
+
+func (s *selection) reportSeveral(out *output, analyse analysis) (status exitStatus, err error) {
+	err = out.write(func(w io.Writer) (err error) {
+		combined := render.NewCombined(w, out.json)
+		if status, err = s.visitAll(combined, analyse); err != nil {
+			return err
+		}
+		return combined.Finish()
+	})
+	return status, err
+}
+
+// visitAll goes on past an image that cannot be read, and fails only if none can.
+func (s *selection) visitAll(combined *render.Combined, analyse analysis) (exitStatus, error) {
+	var failures []error
+	if s.in.all {
+		failures = s.Problems
+	}
+	statuses, read, shown := map[exitStatus]int{}, 0, 0
+	for _, m := range s.members {
+		err := s.visit(m, analyse, func(f finding) error {
+			read++
+			statuses[f.status]++
+			if f.empty && f.status != statusDamaged {
+				return combined.Add(m.Path(), f.report, nil)
+			}
+			shown++
+			if f.warn != nil {
+				f.warn()
+			}
+			return combined.Add(m.Path(), f.report, f.text)
+		})
+		if err != nil {
+			failures = append(failures, err)
+		}
+	}
+	if read == 0 {
+		const enough = 5
+		return 0, errors.Join(failures[:min(len(failures), enough)]...)
+	}
+	for _, failure := range failures {
+		warn("skipped %v", failure)
+		combined.AddProblem(failure.Error())
+	}
+	if shown == 0 {
+		warn("found nothing in %s", render.Count(read, "image", "images"))
+	}
+	switch {
+	case len(failures) > 0 || statuses[statusDamaged] > 0:
+		return statusDamaged, nil
+	case statuses[statusNegative] == read:
+		return statusNegative, nil
+	}
+	return 0, nil
+}
