@@ -17,21 +17,10 @@ const typeWitnessSize = 2 * relativeSize // AssociatedTypeRecord
 // attachAssociatedTypes reads the section of AssociatedTypeDescriptors, and hands
 // each to the conformance that it names.
 func (c *Catalog) attachAssociatedTypes() {
-	// A declaration is known by its context if it is here, and by its path if not.
-	type identity struct {
-		context *Context
-		path    string
-	}
-	identify := func(context *Context, n *demangle.Node) identity {
-		if context != nil {
-			return identity{context: context}
-		}
-		return identity{path: Path(n)}
-	}
-	byType := make(map[identity][]*Conformance, len(c.Types))
+	c.byType = make(map[identity][]*Conformance, len(c.Types))
 	for _, conformance := range c.Conformances {
 		key := identify(conformance.Type.Context, conformance.Type.Type)
-		byType[key] = append(byType[key], conformance)
+		c.byType[key] = append(c.byType[key], conformance)
 	}
 	start, end := associatedTypesSection.bounds(c.image)
 	for cur := c.at(start); cur.addr < end; {
@@ -51,11 +40,44 @@ func (c *Catalog) attachAssociatedTypes() {
 			return
 		}
 		want := identify(c.Declaration(protocol), protocol)
-		for _, conformance := range byType[identify(c.Declaration(conformer), conformer)] {
+		for _, conformance := range c.byType[identify(c.Declaration(conformer), conformer)] {
 			if identify(conformance.Protocol.Context, conformance.Protocol.Type) == want {
 				conformance.AssociatedTypes = witnesses
 				break
 			}
 		}
 	}
+}
+
+// An identity tells declarations apart: by their context if they are in the
+// image, and by their path if not.
+type identity struct {
+	context *Context
+	path    string
+}
+
+func identify(context *Context, name *demangle.Node) identity {
+	// A C type has a descriptor in each module that needs one.
+	if context != nil && context.Module() != ForeignModule {
+		return identity{context: context}
+	}
+	return identity{path: Path(name)}
+}
+
+// ConformancesOf returns the image's conformances of the type that name names.
+func (c *Catalog) ConformancesOf(name *demangle.Node) []*Conformance {
+	return c.byType[identify(c.Declaration(name), name)]
+}
+
+// AssociatedType returns what the image's conformances of a type give to an
+// associated type, in terms of that type's generic parameters, or nil.
+func (c *Catalog) AssociatedType(conformer *demangle.Node, name string) *demangle.Node {
+	for _, conformance := range c.ConformancesOf(conformer) {
+		for _, witness := range conformance.AssociatedTypes {
+			if witness.Name == name {
+				return witness.Type
+			}
+		}
+	}
+	return nil
 }

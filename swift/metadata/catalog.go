@@ -20,10 +20,12 @@ type Catalog struct {
 	Conformances []*Conformance
 
 	image  *image.Image
+	byType map[identity][]*Conformance
 	byPath map[string]*Context
 
-	legacy    func() *Legacy
-	instances func() map[*Context]memory.Address
+	legacy         func() *Legacy
+	builtinLayouts func() map[identity]*StoredLayout
+	instances      func() map[*Context]memory.Address
 }
 
 // A section has one name in Mach-O and another in ELF.
@@ -35,6 +37,7 @@ var (
 	noncopyableTypesSection = section{"__swift5_types2", "swift5_type_metadata_2"}
 	protocolsSection        = section{"__swift5_protos", "swift5_protocols"}
 	conformancesSection     = section{"__swift5_proto", "swift5_protocol_conformances"}
+	builtinSection          = section{"__swift5_builtin", "swift5_builtin"}
 	associatedTypesSection  = section{"__swift5_assocty", "swift5_assocty"}
 )
 
@@ -55,8 +58,10 @@ func (s section) bounds(img *image.Image) (start, end memory.Address) {
 // catalog.
 func Read(img *image.Image) *Catalog {
 	c := &Catalog{Reader: NewReader(img), image: img, byPath: map[string]*Context{}}
+	c.importAt = img.ImportAt
 	c.accessorNames = sync.OnceValue(c.accessorSymbols)
 	c.legacy = sync.OnceValue(c.readLegacy)
+	c.builtinLayouts = sync.OnceValue(c.readBuiltinLayouts)
 	c.instances = sync.OnceValue(c.findInstances)
 	c.eachRecord(typesSection, "type", c.addContext)
 	c.eachRecord(noncopyableTypesSection, "type", c.addContext)
@@ -122,6 +127,12 @@ func (c *Catalog) Declaration(n *demangle.Node) *Context {
 		var buffer [128]byte
 		return c.byPath[string(AppendPath(buffer[:0], n))]
 	}
-	context, _ := c.Context(addr) // nil if the tree is from another image
+	// The address means something here only if this reader made the name.
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if known := c.contexts[addr]; known == nil || known.Tree.Child(1) != Unbound(n).Child(1) {
+		return nil
+	}
+	context, _ := c.wholeContext(addr) // it has a name, so this cannot fail
 	return context
 }

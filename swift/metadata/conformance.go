@@ -103,8 +103,10 @@ func (r *Reader) conformance(addr memory.Address) (*Conformance, error) {
 func conformingModule(conformer, protocol Reference) string {
 	first, second := ModuleOf(conformer.Type), ModuleOf(protocol.Type)
 	// The conformance is in this image, and in a module that can see both sides.
+	// In an object file, both may be in other files.
+	bothAway := conformer.Context == nil && protocol.Context == nil
 	canDeclare := func(ref Reference, module string) bool {
-		return ref.Context != nil && module != ForeignModule && module != "Swift"
+		return (ref.Context != nil || bothAway) && module != ForeignModule && module != "Swift"
 	}
 	switch byType, byProtocol := canDeclare(conformer, first), canDeclare(protocol, second); {
 	case first == second || byType && !byProtocol:
@@ -125,7 +127,7 @@ func (r *Reader) Witnesses(c *Conformance) []Witness {
 	cur := r.at(c.listedWitnesses)
 	for range c.numListedWitnesses {
 		requirement := cur.indirectable()
-		w := Witness{Slot: -1, Impl: memory.Pointer{Address: cur.relative()}}
+		w := Witness{Slot: -1, Impl: cur.follow(cur.relative(), false)}
 		if slot, ok := protocol.Slot(requirement); ok {
 			w.Slot = slot
 		} else if requirement.IsImport() {

@@ -98,6 +98,10 @@ func (c *cursor) indirectable() memory.Pointer {
 
 func (c *cursor) follow(target memory.Address, indirect bool) memory.Pointer {
 	if !indirect || target == 0 {
+		// An object file points directly at what its module's other files define.
+		if p, ok := c.r.importAt(target); ok {
+			return p
+		}
 		return memory.Pointer{Address: target}
 	}
 	p, err := c.r.mem.Pointer(target)

@@ -13,6 +13,10 @@ type Nominal struct {
 	NumFields    int
 	PayloadCases int
 
+	// HasRuntimePayloadSize says that an enum has several payloads, and that their
+	// size depends on generic arguments or on another module.
+	HasRuntimePayloadSize bool
+
 	Suppressed []Invertible // ~Copyable and ~Escapable
 	Class      *Class       // nil for a struct or an enum
 
@@ -65,7 +69,8 @@ func (r *Reader) readNominal(c *Context, cur *cursor) {
 		t.Class = readClassHeader(c, cur)
 	}
 	if c.Kind == KindEnum {
-		t.PayloadCases = int(cur.uint32() & payloadCasesMask)
+		payloads := cur.uint32()
+		t.PayloadCases, t.HasRuntimePayloadSize = int(payloads&payloadCasesMask), payloads&^payloadCasesMask != 0
 		t.NumFields = t.PayloadCases + int(cur.uint32())
 	} else {
 		t.NumFields, t.FieldOffsetVector = int(cur.uint32()), cur.uint32()

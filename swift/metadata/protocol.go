@@ -16,6 +16,7 @@ type Protocol struct {
 	Methods         []Method // one for each entry of a witness table, after the first word
 
 	IsClassBound bool
+	IsObjC       bool // it has no witness tables
 	IsResilient  bool // it may gain requirements in a later version of its module
 }
 

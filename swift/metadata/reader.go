@@ -46,6 +46,7 @@ func (p Problem) String() string { return fmt.Sprintf("%s at %s: %s", p.Record, 
 type Reader struct {
 	mem           memory.Reader
 	accessorNames func() map[memory.Address]string // nil without an image
+	importAt      func(memory.Address) (memory.Pointer, bool)
 
 	mu       sync.Mutex
 	contexts map[memory.Address]*Context
@@ -65,6 +66,7 @@ type Reader struct {
 func NewReader(mem memory.Reader) *Reader {
 	return &Reader{
 		mem:      mem,
+		importAt: func(memory.Address) (p memory.Pointer, ok bool) { return p, false },
 		contexts: map[memory.Address]*Context{},
 		types:    map[memory.Address]*demangle.Node{},
 		imports:  map[string]*demangle.Node{},

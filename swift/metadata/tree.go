@@ -135,30 +135,49 @@ func Substitute(n *demangle.Node, params []Param, args []*demangle.Node) *demang
 	if len(args) == 0 {
 		return n
 	}
-	done := map[*demangle.Node]*demangle.Node{} // subtrees are shared, perhaps exponentially often
-	var visit func(*demangle.Node) *demangle.Node
-	visit = func(n *demangle.Node) *demangle.Node {
-		// An extension's signature speaks of its own parameters.
-		if len(n.Children) == 0 || n.Kind == demangle.DependentGenericSignature {
-			return n
-		}
+	return Rewrite(n, func(n *demangle.Node) *demangle.Node {
 		if n.Kind == demangle.DependentGenericParamType {
 			if i := ParamIndex(params, n); 0 <= i && i < len(args) {
 				return Unwrap(args[i])
 			}
-			return n
 		}
-		result := done[n]
-		if result == nil {
-			result = n
-			for i, child := range n.Children {
-				result = withChild(result, i, visit(child))
-			}
-			done[n] = result
-		}
+		return n
+	})
+}
+
+// Rewrite returns the type n with each node replaced by what replace returns for
+// it, children first. It copies only what changes.
+func Rewrite(n *demangle.Node, replace func(*demangle.Node) *demangle.Node) *demangle.Node {
+	r := rewriter{replace: replace}
+	return r.visit(n)
+}
+
+type rewriter struct {
+	replace func(*demangle.Node) *demangle.Node
+	visits  int
+	done    map[*demangle.Node]*demangle.Node
+}
+
+func (r *rewriter) visit(n *demangle.Node) *demangle.Node {
+	// An extension's signature speaks of its own parameters.
+	if n == nil || n.Kind == demangle.DependentGenericSignature {
+		return n
+	}
+	if result := r.done[n]; result != nil {
 		return result
 	}
-	return visit(n)
+	// Subtrees are shared, perhaps exponentially often. Most trees are too small to care.
+	if r.visits++; r.visits == 256 {
+		r.done = map[*demangle.Node]*demangle.Node{}
+	}
+	result := n
+	for i, child := range n.Children {
+		result = withChild(result, i, r.visit(child))
+	}
+	if result = r.replace(result); r.done != nil {
+		r.done[n] = result
+	}
+	return result
 }
 
 // ParamIndex returns the index in params of the parameter that the type n is, or -1.
