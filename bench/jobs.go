@@ -51,4 +51,16 @@ var jobs = []job{
 		bonnet:   command{"./bonnet", "dump", inputFile},
 		peerName: "go-macho", peer: command{"./gomacho", inputFile},
 	},
+	{
+		title: "Lookup in an archive of 1,000 objects", input: staticArchive(1000), required: 1,
+		bonnet:   command{"./bonnet", "lookup", inputFile, "-r", "Item.*total"},
+		peerName: "llvm-nm, swift-demangle, grep",
+		peer:     command{"sh", "-c", `llvm-nm -p "$0" | swift-demangle | grep -E "$1"`, inputFile, "Item.*total"},
+	},
+	{
+		title: "Describe a 200 MB .ipa", input: appArchive(corpusFile("swiftlint"), 200e6), required: 0.7,
+		bonnet: command{"./bonnet", "info", inputFile},
+		// gzip inflates a zip file's first entry, and exits with 2 to warn that there are more.
+		peerName: "gzip, on the executable alone", peer: command{"sh", "-c", "gzip -d || [ $? = 2 ]"},
+	},
 }
