@@ -1,13 +1,14 @@
 package container
 
 import (
-	"archive/zip"
 	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"sync/atomic"
+
+	"github.com/klauspost/compress/zip" // It inflates faster than archive/zip.
 )
 
 // Limits on zip files. Code deflates to about a third of its size.
