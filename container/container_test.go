@@ -151,6 +151,13 @@ func TestLinksAreNotFollowed(t *testing.T) {
 	}
 }
 
+func TestOddNamesCostNoFolder(t *testing.T) {
+	zipped := tree{"A.app/A": machO, "A.app/caf\xe8": "text", "A.app/caf\xe9": "text"}.zipped()
+	if got := outcome(file(t, zipped), "", ""); got != "A.app/A" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestBadZipsAreRefused(t *testing.T) {
 	claiming := func(header zip.FileHeader) string {
 		var data bytes.Buffer

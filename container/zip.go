@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/klauspost/compress/zip" // It inflates faster than archive/zip.
@@ -54,7 +56,19 @@ func enterZip(file Entry, data []byte) (Entry, error) {
 			return Entry{}, about(file, fmt.Errorf("it is a zip file with a path of more than %d bytes", maxZipName))
 		}
 	}
+	reader.File = listable(reader.File)
 	return Entry{path: file.path, isDir: true, files: reader, name: ".", zip: tree}, nil
+}
+
+// listable repairs what would make io/fs refuse a whole folder: a name that is
+// not UTF-8, or one that repeats. The last of a name wins, as on unpacking.
+func listable(members []*zip.File) []*zip.File {
+	last := make(map[string]*zip.File, len(members))
+	for _, member := range members {
+		member.Name = strings.ToValidUTF8(member.Name, "\uFFFD")
+		last[member.Name] = member
+	}
+	return slices.DeleteFunc(members, func(member *zip.File) bool { return last[member.Name] != member })
 }
 
 // inflate reads a file of a zip into memory, and checks its CRC.
