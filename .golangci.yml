@@ -49,14 +49,14 @@ linters:
           allow: [$gostd]
         machine:
           list-mode: lax
-          files: ["**/image/**", "**/container/**", "**/process/**", "**/code/**", "!$test"]
+          files: ["**/image/**", "**/sourcemap/**", "**/container/**", "**/process/**", "**/code/**", "!$test"]
           deny:
             - { pkg: github.com/bonnet/bonnet/swift, desc: the machine layer knows no language }
             - { pkg: github.com/bonnet/bonnet/objc, desc: the machine layer knows no language }
             - { pkg: github.com/bonnet/bonnet/ghc, desc: the machine layer knows no language }
         below-analyses:
           list-mode: lax
-          files: ["**/image/**", "**/container/**", "**/process/**", "**/code/**", "**/swift/**", "**/objc/**", "**/ghc/**", "!$test"]
+          files: ["**/image/**", "**/sourcemap/**", "**/container/**", "**/process/**", "**/code/**", "**/swift/**", "**/objc/**", "**/ghc/**", "!$test"]
           deny:
             - { pkg: github.com/bonnet/bonnet/info, desc: analyses stand above this layer }
             - { pkg: github.com/bonnet/bonnet/lookup, desc: analyses stand above this layer }

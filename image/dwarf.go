@@ -11,19 +11,33 @@ import (
 // ErrNoDWARF says that an image holds no debug information.
 var ErrNoDWARF = errors.New("the file has no DWARF")
 
-// HasDWARF reports whether the image holds debug information, without reading it.
+// HasDWARF reports whether the image or its debug file holds debug information,
+// without reading it.
 func (img *Image) HasDWARF() bool {
+	return img.holdsDWARF() || img.debug != nil && img.debug.holdsDWARF()
+}
+
+func (img *Image) holdsDWARF() bool {
 	for _, name := range []string{".debug_info", ".zdebug_info", "__debug_info"} {
 		if s := img.Section(name); s != nil && s.FileSize > 0 {
-			return img.Kind != Object // An object's means nothing until it is relocated.
+			return true
 		}
 	}
 	return false
 }
 
-// DWARF returns the image's debug information, or [ErrNoDWARF]. The result is
-// shared, and borrows the sections that are not compressed.
+// DWARF returns the debug file's debug information, or else the image's own, or
+// [ErrNoDWARF]. The result is shared, and borrows the sections that are not compressed.
 func (img *Image) DWARF() (*dwarf.Data, error) { return img.dwarf() }
+
+// DWARFSection returns the unpacked section with a name such as "aranges", from
+// the same file as [Image.DWARF]. It is nil if there is none.
+func (img *Image) DWARFSection(name string) ([]byte, error) {
+	if img.debug != nil && img.debug.holdsDWARF() {
+		img = img.debug
+	}
+	return img.tables.debugSection(name)
+}
 
 func (img *Image) readDWARF() (data *dwarf.Data, err error) {
 	if !img.HasDWARF() {
@@ -31,7 +45,7 @@ func (img *Image) readDWARF() (data *dwarf.Data, err error) {
 	}
 	err = memory.Guard(func() (err error) {
 		section := func(name string) []byte {
-			contents, sectionErr := img.tables.debugSection(name)
+			contents, sectionErr := img.DWARFSection(name)
 			err = errors.Join(err, sectionErr)
 			return contents
 		}
@@ -64,7 +78,7 @@ func (img *Image) Units() iter.Seq[*dwarf.Entry] {
 		}
 		for entries := data.Reader(); ; {
 			var unit *dwarf.Entry
-			img.readingDWARF(func() error {
+			img.ReadingDWARF(func() error {
 				next, err := entries.Next()
 				if next != nil && next.Tag == 0 {
 					return errors.New("a compilation unit is cut short")
@@ -80,9 +94,9 @@ func (img *Image) Units() iter.Seq[*dwarf.Entry] {
 	}
 }
 
-// readingDWARF records the failure of read as a problem. That includes a panic,
+// ReadingDWARF records the failure of read as a problem. That includes a panic,
 // since debug/dwarf does not promise to survive hostile input.
-func (img *Image) readingDWARF(read func() error) {
+func (img *Image) ReadingDWARF(read func() error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			img.problemf("the DWARF is damaged: %v", cause)

@@ -56,6 +56,9 @@ func parseELF(img *Image) (tables, error) {
 
 	f := &elfFile{Image: img}
 	f.readSections(header)
+	if img.Kind == Object && len(img.Sections) > 0 {
+		return f.linkObject()
+	}
 	if text := f.Section(".text"); text != nil && text.Size > 0 && text.FileSize == 0 {
 		img.Kind = DebugFile
 	}
@@ -130,18 +133,12 @@ func (f *elfFile) readSections(header elf.Header64) {
 	}
 	names := newStringTable(f.sectionData("the table of section names", namesIndex))
 	unnamed := 0
-	var next memory.Address
 	for _, raw := range f.headers[1:] {
 		name, ok := names.at(uint64(raw.Name))
 		if !ok {
 			unnamed++
 		}
-		s := elfSection(strings.Clone(name), raw)
-		if f.Kind == Object && s.Loaded { // It has no addresses, so give it some.
-			s.Address = next.Align(max(raw.Addralign, 1))
-			next = s.Address + memory.Address(s.Size)
-		}
-		f.Sections = append(f.Sections, s)
+		f.Sections = append(f.Sections, elfSection(strings.Clone(name), raw))
 	}
 	f.reportUnnamed("the table of section headers", unnamed)
 }
@@ -214,15 +211,19 @@ func (f *elfFile) debugSection(name string) ([]byte, error) {
 		if s.FileSize == 0 {
 			continue
 		}
-		plain := elf.SectionFlag(f.headers[i+1].Flags)&elf.SHF_COMPRESSED == 0
+		plain := s.relocated != nil || !f.isCompressed(uint32(i+1)) // Relocating unpacks it.
 		switch {
 		case s.Name == ".debug_"+name && plain:
 			return f.Contents(s), nil
-		case s.Name == ".debug_"+name, s.Name == ".zdebug_"+name:
+		case s.Name == ".debug_"+name, s.Name == ".zdebug_"+name && s.relocated == nil:
 			return f.inflate(i + 1)
 		}
 	}
 	return nil, nil
+}
+
+func (f *elfFile) isCompressed(index uint32) bool {
+	return elf.SectionFlag(f.headers[index].Flags)&elf.SHF_COMPRESSED != 0
 }
 
 // inflate unpacks a section through debug/elf, which has both zlib and zstd.

@@ -65,7 +65,7 @@ func (c *frameCursor) pointer(encoding byte) memory.Address {
 }
 
 func (f *elfFile) readFunctions() []Function {
-	if f.Kind == Object || f.Kind == DebugFile {
+	if f.Kind == DebugFile {
 		return nil
 	}
 	functions, err := readFrames(f.frames())

@@ -15,6 +15,10 @@ const (
 	relSize  = 16 // Without the addend, which is then the stored word.
 )
 
+func readRelocation(record []byte) relocation {
+	return relocation{le.Uint64(record), le.Uint64(record[8:]), le.Uint64(record[16:])}
+}
+
 func (r relocation) symbol() uint64 { return uint64(elf.R_SYM64(r.info)) }
 
 // An effect is what a type of relocation does to a pointer.
@@ -108,7 +112,7 @@ func (f *elfFile) relocationTable(address, size elf.DynTag) []byte {
 func (f *elfFile) eachRelocation(visit func(relocation)) {
 	explicit := func(table []byte) {
 		for _, r := range records(table, relaSize) {
-			visit(relocation{le.Uint64(r), le.Uint64(r[8:]), le.Uint64(r[16:])})
+			visit(readRelocation(r))
 		}
 	}
 	implicit := func(table []byte) {

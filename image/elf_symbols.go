@@ -89,29 +89,32 @@ func (f *elfFile) readSymbols() []Symbol {
 	set := newSymbolSet(max(len(static.entries), len(dynamic.entries)) / elf.Sym64Size)
 	f.eachSymbol(static, elfSymbol.namesAddress, func(_ int, name string, entry elfSymbol) {
 		if !isMappingSymbol(name) {
-			set.add(f.symbol(withoutVersion(name, entry), entry, f.Kind == Object))
+			set.add(entry.symbol(withoutVersion(name, entry), f.sectionOf(entry), false))
 		}
 	})
 	f.eachSymbol(dynamic, elfSymbol.namesAddress, func(_ int, name string, entry elfSymbol) {
-		set.add(f.symbol(name, entry, true))
+		set.add(entry.symbol(name, f.sectionOf(entry), true))
 	})
 	return set.symbols
 }
 
-func (f *elfFile) symbol(name string, entry elfSymbol, linkable bool) Symbol {
-	symbol := Symbol{
-		Name: name, Address: entry.value(), Size: entry.size(), Exported: linkable && entry.visible(),
-		Code: entry.kind() == elf.STT_FUNC || entry.kind() == elf.STT_GNU_IFUNC,
-	}
+// sectionOf returns the section that holds a symbol of a linked file, or nil.
+func (f *elfFile) sectionOf(entry elfSymbol) *Section {
 	if index := entry.section(); index < elf.SHN_LORESERVE && int(index) <= len(f.Sections) {
-		section := f.Sections[index-1]
-		symbol.Code = symbol.Code || section.Code && entry.kind() == elf.STT_NOTYPE
-		if f.Kind == Object {
-			symbol.Address += section.Address
-		}
+		return f.Sections[index-1]
 	}
-	return symbol
+	return nil
 }
+
+func (s elfSymbol) symbol(name string, section *Section, linkable bool) Symbol {
+	isCodeLabel := s.kind() == elf.STT_NOTYPE && section != nil && section.Code
+	return Symbol{
+		Name: name, Address: s.value(), Size: s.size(), Exported: linkable && s.visible(),
+		Code: s.kind() == elf.STT_FUNC || s.kind() == elf.STT_GNU_IFUNC || isCodeLabel,
+	}
+}
+
+func (f *elfFile) countSymbols() int { return len(f.staticSymbols().entries) / elf.Sym64Size }
 
 // withoutVersion drops the "@GLIBC_2.2.5" that linkers add to a global's name.
 func withoutVersion(name string, entry elfSymbol) string {

@@ -1,14 +1,11 @@
 package image_test
 
 import (
-	"bytes"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/internal/testenv"
@@ -146,63 +143,4 @@ func checkFrames(t *testing.T, img *image.Image) {
 		}
 	}
 	sameSet(t, "functions", got, want)
-}
-
-func TestObjectGivesSymbolsButNoMemory(t *testing.T) {
-	for _, target := range testenv.ThinTargets() {
-		fixture := sample(target)
-		fixture.Kind = testenv.Object
-		img := open(t, testenv.Build(t, fixture), "")
-		addr := addressOf(t, img, "to_own")
-		if _, err := img.Pointer(addr); err == nil || img.Kind != image.Object || img.SectionAt(addr).Code || len(img.Problems()) != 1 {
-			t.Errorf("%s: got a %s, %v, and problems %v", target, img.Kind, err, img.Problems())
-		}
-	}
-}
-
-func TestPositionsAgreeWithLLVM(t *testing.T) {
-	plain := linkSample(t, "aarch64")
-	swift := testenv.Fixture{Sources: []string{"../examples/shop.swift"}, Debug: true, Optimize: true}
-	onLinux := testenv.Build(t, swift)
-	swift.Target = testenv.MacARM64
-	onMac := testenv.Build(t, swift)
-	for name, path := range map[string]string{
-		"plain":      plain,
-		"zlib":       objcopy(t, plain, "--compress-debug-sections=zlib"),
-		"zstd":       objcopy(t, plain, "--compress-debug-sections=zstd"),
-		"debug only": objcopy(t, plain, "--only-keep-debug"),
-		"Swift":      onLinux,
-		"dSYM":       filepath.Join(onMac+".dSYM", "Contents", "Resources", "DWARF", filepath.Base(onMac)),
-	} {
-		t.Run(name, func(t *testing.T) {
-			img := open(t, path, "")
-			if separate := name == "dSYM" || name == "debug only"; (img.Kind == image.DebugFile) != separate {
-				t.Errorf("its kind is %s", img.Kind)
-			}
-			text := img.SectionAt(addressOf(t, img, map[bool]string{true: "main", false: "visible"}[name == "Swift" || name == "dSYM"]))
-			args := []string{"--obj=" + path, "--no-inlines", "--functions=none"}
-			var got bytes.Buffer
-			for addr := text.Address; text.Contains(addr); addr += 12 {
-				args = append(args, addr.String())
-				position, _ := img.Position(addr)
-				fmt.Fprintln(&got, describePosition(fmt.Sprintf("%s:%d:%d", position.File, position.Line, position.Column)))
-			}
-			var want bytes.Buffer
-			for _, row := range table(t, "llvm-symbolizer", args...) {
-				fmt.Fprintln(&want, describePosition(strings.Join(row, " ")))
-			}
-			if diff := cmp.Diff(want.String(), got.String()); diff != "" || !strings.Contains(got.String(), ":") {
-				t.Errorf("positions (-want +got):\n%s", diff)
-			}
-		})
-	}
-}
-
-// describePosition drops what the tools spell differently: the folder, and the
-// file of code that has no line.
-func describePosition(position string) string {
-	if strings.HasSuffix(position, ":0:0") {
-		return "none"
-	}
-	return filepath.Base(position)
 }

@@ -19,6 +19,13 @@ func (img *Image) Pointer(addr memory.Address) (memory.Pointer, error) {
 	return img.fixups().apply(addr, stored)
 }
 
+func (img *Image) readFixups() fixups {
+	if img.object != nil {
+		return img.object
+	}
+	return img.tables.readFixups()
+}
+
 // fixups are the changes that the loader makes to pointers.
 type fixups interface {
 	// apply returns what becomes of the word stored at addr.

@@ -21,7 +21,10 @@ func exercise(img *Image) {
 	}
 	for _, s := range img.Sections {
 		img.Contents(s)
-		img.Position(s.Address)
+		_, _ = img.Pointer(s.Address)
+	}
+	img.DebugLink()
+	for range img.Units() {
 	}
 }
 
@@ -54,3 +57,6 @@ func FuzzELFStreams(f *testing.F) {
 		gnuHashSymbolCount(data)
 	})
 }
+
+// Exercise is exercise, for the tests outside the package.
+var Exercise = exercise

@@ -1,5 +1,5 @@
-// Package image reads executables and libraries: ELF and Mach-O, thin or fat,
-// for x86-64 and arm64. It knows no programming language.
+// Package image reads executables, libraries and object files: ELF and Mach-O,
+// thin or fat, for x86-64 and arm64. It knows no programming language.
 //
 // An [Image] is a [memory.Reader] over the file as it would be loaded at its
 // preferred address. Opening reads the headers alone; symbols, fixups and debug
@@ -37,7 +37,7 @@ const (
 	Executable Kind = "executable"
 	Library    Kind = "library"
 	Plugin     Kind = "plug-in"     // A Mach-O bundle or kernel extension.
-	Object     Kind = "object file" // Only its sections and symbols are read.
+	Object     Kind = "object file" // It is read as if it had been linked on its own.
 	DebugFile  Kind = "debug file"  // Symbols and DWARF, without the code and data.
 )
 
@@ -85,6 +85,8 @@ type Image struct {
 
 	file     *mmap.File
 	tables   tables
+	object   *object    // nil unless it is an object file.
+	debug    *Image     // nil without a debug file.
 	spans    []span     // By address.
 	loaded   []*Section // By address.
 	fixups   func() fixups
@@ -92,7 +94,6 @@ type Image struct {
 	imports  func() ([]Import, error)
 	bounds   func() ([]Function, error)
 	dwarf    func() (*dwarf.Data, error)
-	units    func() rangeMap[lineTable]
 	mu       sync.Mutex
 	problems []error
 }
@@ -105,6 +106,8 @@ type tables interface {
 	readFunctions() []Function
 	readFixups() fixups
 	stripped() bool
+	// countSymbols returns the size of the symbol table, without debugging entries.
+	countSymbols() int
 	// debugSection returns the DWARF section with a name such as "line", or nil.
 	debugSection(name string) ([]byte, error)
 }
@@ -133,12 +136,11 @@ func Parse(name string, data []byte, opts Options) (*Image, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	img.indexAddresses()
-	img.fixups = sync.OnceValue(img.tables.readFixups)
-	img.symbols = onDemand(img.tables.readSymbols)
+	img.fixups = sync.OnceValue(img.readFixups)
+	img.symbols = onDemand(img.readSymbols)
 	img.imports = onDemand(img.tables.readImports)
 	img.bounds = onDemand(img.tables.readFunctions)
 	img.dwarf = sync.OnceValues(img.readDWARF)
-	img.units = sync.OnceValue(img.indexUnits)
 	return img, nil
 }
 
@@ -161,9 +163,6 @@ func (img *Image) parse(slice string) (err error) {
 	}
 	if slice != "" && slice != img.Slice && slice != string(img.Arch) {
 		return missingSlice(slice, []string{img.Slice})
-	}
-	if img.Kind == Object {
-		img.problemf("an object file's relocations are not applied, so only its sections and symbols are read")
 	}
 	return nil
 }
@@ -192,7 +191,13 @@ const maxProblems = 100
 func (img *Image) Problems() []error {
 	img.mu.Lock()
 	defer img.mu.Unlock()
-	return slices.Clone(img.problems)
+	problems := slices.Clone(img.problems)
+	if img.debug != nil {
+		for _, problem := range img.debug.Problems() {
+			problems = append(problems, fmt.Errorf("%s: %w", img.debug.Path, problem))
+		}
+	}
+	return problems
 }
 
 func (img *Image) problemf(format string, args ...any) {

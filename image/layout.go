@@ -29,6 +29,8 @@ type Section struct {
 	FileSize uint64 // Size, or 0 if the file holds none of its bytes.
 	Loaded   bool   // It is in memory at run time; otherwise Address means nothing.
 	Code     bool   // It holds instructions.
+
+	relocated func() []byte // Its contents, in an object file.
 }
 
 // Contains reports whether addr lies in the section.
@@ -56,7 +58,11 @@ func (img *Image) SectionAt(addr memory.Address) *Section {
 }
 
 // Contents returns as many of a section's bytes as the file holds, borrowed.
+// Those of an object file are relocated.
 func (img *Image) Contents(s *Section) []byte {
+	if s.relocated != nil {
+		return s.relocated()
+	}
 	return img.part("section "+s.Name, s.Offset, s.FileSize)
 }
 
@@ -64,7 +70,9 @@ func (img *Image) Contents(s *Section) []byte {
 type span struct {
 	start memory.Address
 	size  uint64
-	data  []byte // nil where the loader supplies zeros.
+	data  []byte // nil where the loader supplies zeros, or if it is relocated.
+
+	relocated func() []byte
 }
 
 var zeros [4096]byte
@@ -86,7 +94,11 @@ func (img *Image) View(addr memory.Address) ([]byte, error) {
 		if offset < uint64(len(s.data)) {
 			return s.data[offset:], nil
 		}
-		if offset < s.size {
+		if offset < s.size && s.relocated != nil {
+			if data := tail(clip(s.relocated(), 0, s.size), offset); len(data) > 0 {
+				return data, nil
+			}
+		} else if offset < s.size {
 			return clip(zeros[:], 0, s.size-offset), nil
 		}
 	}
@@ -103,7 +115,10 @@ func (img *Image) indexAddresses() {
 	slices.SortStableFunc(img.loaded, func(a, b *Section) int { return cmp.Compare(a.Address, b.Address) })
 
 	if img.Kind == Object {
-		return // Without its relocations, its bytes would mislead.
+		for _, s := range img.loaded {
+			img.spans = append(img.spans, span{start: s.Address, size: s.Size, relocated: s.relocated})
+		}
+		return
 	}
 	for _, s := range img.Segments {
 		img.mapSegment(s)
@@ -121,7 +136,7 @@ func (img *Image) mapSegment(s *Segment) {
 		return
 	}
 	if data := img.part(what, s.Offset, min(s.FileSize, s.Size)); len(data) > 0 {
-		img.spans = append(img.spans, span{s.Address, uint64(len(data)), data})
+		img.spans = append(img.spans, span{start: s.Address, size: uint64(len(data)), data: data})
 	}
 	// What a debug file leaves out is unknown, not zero.
 	if s.Size > s.FileSize && img.Kind != DebugFile {

@@ -80,6 +80,8 @@ type machOFile struct {
 	functions fileRange
 	encrypted bool
 
+	relocations []machORelocations // By section.
+
 	searchBudget nameBudget // For the exports trie, while fixups are read.
 }
 
@@ -101,7 +103,9 @@ func parseMachO(img *Image) (tables, error) {
 	switch {
 	case f.encrypted:
 		return nil, &UnsupportedError{"encrypted by the App Store (FairPlay)", "use a build that has not been through the store"}
-	case len(img.Segments) == 0 && img.Kind != Object:
+	case img.Kind == Object:
+		return f, f.linkObject()
+	case len(img.Segments) == 0:
 		return nil, errors.New("its Mach-O load commands are cut short or damaged: they describe no segment")
 	case header.Flags&flagDylibInCache != 0:
 		img.problemf("it was extracted from a dyld shared cache, so its pointers may lead outside it")
@@ -230,6 +234,7 @@ func (f *machOFile) readSegment(command []byte) bool {
 	for _, record := range records(table, size) {
 		section, _ := decode[macho.Section64](record)
 		f.Sections = append(f.Sections, machOSection(section))
+		f.relocations = append(f.relocations, machORelocations{uint64(section.Reloff), uint64(section.Nreloc)})
 	}
 	return uint64(len(table)) == want
 }

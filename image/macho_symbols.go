@@ -24,6 +24,7 @@ const (
 	nlistExternal = 0x01
 
 	nlistUndefined = 0x00
+	nlistAbsolute  = 0x02
 	nlistInSection = 0x0e
 
 	nlistWeakReference = 0x40 // In the description.
@@ -45,9 +46,18 @@ func (f *machOFile) symbolTable() []byte {
 	return f.part("the symbol table", uint64(f.symtab.Symoff), uint64(f.symtab.Nsyms)*nlistSize)
 }
 
+func (f *machOFile) stringTable() []byte {
+	return f.linkEdit("the string table", fileRange{f.symtab.Stroff, f.symtab.Strsize})
+}
+
+// isLabel recognises the assembler's own symbols, which the linker drops.
+func (f *machOFile) isLabel(name string, entry nlist) bool {
+	return f.Kind == Object && entry.is(nlistInSection) && !entry.exported() && (name[0] == 'l' || name[0] == 'L')
+}
+
 // eachSymbol visits the named entries of one type.
 func (f *machOFile) eachSymbol(kind byte, visit func(name string, entry nlist)) {
-	names := newStringTable(f.linkEdit("the string table", fileRange{f.symtab.Stroff, f.symtab.Strsize}))
+	names := newStringTable(f.stringTable())
 	unnamed := 0
 	for _, record := range records(f.symbolTable(), nlistSize) {
 		entry := nlist(record)
@@ -56,23 +66,29 @@ func (f *machOFile) eachSymbol(kind byte, visit func(name string, entry nlist)) 
 		}
 		if name, ok := names.at(entry.name()); !ok {
 			unnamed++
-		} else if name != "" {
+		} else if name != "" && !f.isLabel(name, entry) {
 			visit(sourceName(name), entry)
 		}
 	}
 	f.reportUnnamed("the symbol table", unnamed)
 }
 
-func (f *machOFile) readSymbols() []Symbol {
-	count := 0 // Most entries of an unstripped file are stabs.
+func (f *machOFile) countSymbols() (count int) {
 	for _, record := range records(f.symbolTable(), nlistSize) {
 		if nlist(record).is(nlistInSection) {
 			count++
 		}
 	}
-	set := newSymbolSet(count)
+	return count
+}
+
+func (f *machOFile) readSymbols() []Symbol {
+	set := newSymbolSet(f.countSymbols()) // Most entries of an unstripped file are stabs.
 	f.eachSymbol(nlistInSection, func(name string, entry nlist) {
 		symbol := Symbol{Name: name, Address: entry.value(), Exported: entry.exported()}
+		if f.Kind == Object {
+			symbol.Address += objectBase
+		}
 		if i := entry.section(); i >= 0 && i < len(f.Sections) {
 			symbol.Code = f.Sections[i].Code && f.Sections[i].Contains(symbol.Address)
 		}
@@ -109,12 +125,15 @@ func (f *machOFile) stripped() bool {
 			return false
 		}
 	}
-	return true
+	return f.Kind != Object
 }
 
 // readFunctions decodes LC_FUNCTION_STARTS: the distance of each function from
 // the one before, ending in 0.
 func (f *machOFile) readFunctions() (functions []Function) {
+	if f.Kind == Object {
+		return f.objectFunctions()
+	}
 	c := cursor{rest: f.linkEdit("the list of function starts", f.functions)}
 	for addr := f.Base; c.more(); {
 		distance := c.uleb()
@@ -126,15 +145,22 @@ func (f *machOFile) readFunctions() (functions []Function) {
 			break
 		}
 		addr += memory.Address(distance)
-		if n := len(functions); n > 0 {
-			functions[n-1].Size = min(functions[n-1].Size, uint64(addr-functions[n-1].Address))
-		}
-		if section := f.SectionAt(addr); section != nil {
-			functions = append(functions, Function{addr, section.Size - uint64(addr-section.Address)})
-		}
+		functions = f.appendFunction(functions, addr)
 	}
 	if c.failed {
 		f.problemf("the list of function starts is damaged")
+	}
+	return functions
+}
+
+// appendFunction ends the last function at addr, and starts one that lasts to
+// the end of its section.
+func (f *machOFile) appendFunction(functions []Function, addr memory.Address) []Function {
+	if n := len(functions); n > 0 {
+		functions[n-1].Size = min(functions[n-1].Size, uint64(addr-functions[n-1].Address))
+	}
+	if section := f.SectionAt(addr); section != nil {
+		functions = append(functions, Function{addr, section.Size - uint64(addr-section.Address)})
 	}
 	return functions
 }

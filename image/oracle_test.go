@@ -21,7 +21,7 @@ func open(t testing.TB, path, arch string) *image.Image {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		if problems := img.Problems(); len(problems) > 0 && img.Kind != image.Object {
+		if problems := img.Problems(); len(problems) > 0 {
 			t.Errorf("problems: %v", problems)
 		}
 		if err := img.Close(); err != nil {

@@ -30,7 +30,7 @@ type Function struct {
 }
 
 // Symbols returns the defined symbols of the symbol tables and the exports trie,
-// once each and in the file's order. Debugging entries are left out, and so are
+// then those of the debug file, once each and in the file's order. Debugging entries are left out, and so are
 // symbols whose value is not an address. The slice is shared: do not change it.
 //
 // Here and in the other tables, damage goes to [Image.Problems], and the only
@@ -44,8 +44,11 @@ func (img *Image) Imports() ([]Import, error) { return img.imports() }
 // or .eh_frame, both of which survive stripping. The slice is shared.
 func (img *Image) Functions() ([]Function, error) { return img.bounds() }
 
-// Stripped reports whether the image has lost the symbols that it does not export.
-func (img *Image) Stripped() bool { return img.tables.stripped() }
+// Stripped reports whether the image has lost the symbols that it does not
+// export, and has no debug file that gives them back.
+func (img *Image) Stripped() bool {
+	return img.tables.stripped() && (img.debug == nil || img.debug.Stripped())
+}
 
 // A symbolSet collects symbols, once for each name and address. It is a hash
 // table of indexes, since a map would cost more than reading the symbols does.

@@ -53,7 +53,7 @@ type Counts struct {
 	Symbols   int `json:"symbols"`
 	Exported  int `json:"exported"`
 	Imported  int `json:"imported"`
-	Recovered int `json:"recovered"` // Names that Swift's metadata gives back.
+	Recovered int `json:"recovered"` // Names that the metadata gives back.
 	Functions int `json:"functions"` // Those whose bounds are recorded, named or not.
 
 	Types        int `json:"types"`
@@ -63,6 +63,9 @@ type Counts struct {
 	Protocols    int `json:"protocols"`
 	Conformances int `json:"conformances"`
 	ObjCClasses  int `json:"objc_classes"` // Swift classes that its runtime knows too.
+
+	ObjCCategories int `json:"objc_categories"`
+	ObjCProtocols  int `json:"objc_protocols"`
 }
 
 // A Module is a Swift module that has declarations in the image.
@@ -98,11 +101,11 @@ func Describe(p *program.Program) (*Report, error) {
 			r.Counts.Exported++
 		}
 	}
-	if list := img.Section(objcClassList); list != nil {
-		r.Counts.ObjCClasses = int(list.Size / memory.WordSize)
-	}
+	objc := p.ObjC()
+	r.Counts.ObjCClasses, r.Counts.ObjCCategories, r.Counts.ObjCProtocols = len(objc.Classes), len(objc.Categories), len(objc.Protocols)
 	r.countSwift(p.Swift())
 	e := gather(img, symbols, imports)
+	e.objc = objc
 	r.Tools, r.Languages = e.comments, e.languages()
 	r.Next = r.suggest(p)
 	r.Problems = p.Problems()

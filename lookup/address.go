@@ -29,6 +29,18 @@ type Location struct {
 	// functions, so any of them may be the one that ran.
 	Aliases []string `json:"aliases"`
 	Reason  string   `json:"reason,omitempty"` // Why there is no symbol.
+	// Frames are the functions that are running there, the innermost first. Each
+	// was inlined into the next. There are none without DWARF.
+	Frames []Frame `json:"frames"`
+}
+
+// A Frame is a function, and the place in the source that it has got to.
+type Frame struct {
+	Name    *string `json:"name"` // Mangled. nil if the DWARF gives none.
+	Display *string `json:"display"`
+	File    *string `json:"file"`
+	Line    *int    `json:"line"`
+	Column  *int    `json:"column"`
 }
 
 // Addresses says what is at each address. The load address is where the image's
@@ -53,9 +65,14 @@ func Addresses(p *program.Program, addresses []memory.Address, loadAddress memor
 }
 
 func locate(p *program.Program, table *program.Table, query, addr memory.Address) Location {
-	l := Location{Place: Place{Query: query}, Address: addr, Aliases: []string{}}
-	if position, ok := p.Image.Position(addr); ok {
+	l := Location{Place: Place{Query: query}, Address: addr, Aliases: []string{}, Frames: []Frame{}}
+	c := new(candidate)
+	if position, ok := p.Source().Position(addr); ok {
 		l.File, l.Line, l.Column = &position.File, known(position.Line), known(position.Column)
+	}
+	for _, f := range p.Source().Frames(addr) {
+		c.set(program.Symbol{Symbol: image.Symbol{Name: f.Function}})
+		l.Frames = append(l.Frames, Frame{known(f.Function), known(string(c.display)), known(f.File), known(f.Line), known(f.Column)})
 	}
 	if section := p.Image.SectionAt(addr); section != nil {
 		l.Section = &section.Name
@@ -69,7 +86,6 @@ func locate(p *program.Program, table *program.Table, query, addr memory.Address
 		return l
 	}
 	l.Offset = new(uint64(addr - symbols[0].Address))
-	c := new(candidate)
 	c.set(symbols[0])
 	l.Symbol = new(c.result(p))
 	l.Symbol.Place = new(l.Place)
@@ -80,15 +96,17 @@ func locate(p *program.Program, table *program.Table, query, addr memory.Address
 	return l
 }
 
-func known(number int) *int {
-	if number == 0 {
+func known[T comparable](value T) *T {
+	if value == *new(T) {
 		return nil
 	}
-	return &number
+	return &value
 }
 
 func (l *Location) whyUnnamed(img *image.Image, preceding []program.Symbol) string {
-	switch {
+	switch imported, isImport := img.ImportAt(l.Address); {
+	case isImport:
+		return fmt.Sprintf("stands for %s, which another file defines", program.Symbol{Symbol: image.Symbol{Name: imported.Symbol}})
 	case l.Function != nil:
 		return fmt.Sprintf("in an unnamed function at %s", *l.Function)
 	case len(preceding) > 0:

@@ -43,5 +43,6 @@ func OpenMember(m *container.Member) (*Program, error) {
 	}
 	p := New(img)
 	p.Member = m
+	p.findDebugFile("")
 	return p, nil
 }

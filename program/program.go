@@ -1,5 +1,5 @@
 // Package program holds what every analysis of one binary shares: its image, its
-// Swift metadata, its symbols with those that the metadata gives back, and the
+// Swift and Objective-C metadata, its symbols with those that the metadata gives back, and the
 // libraries that it loads. Each is read once, when first asked for.
 package program
 
@@ -11,6 +11,7 @@ import (
 	"github.com/bonnet/bonnet/container"
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/objc"
+	"github.com/bonnet/bonnet/sourcemap"
 	"github.com/bonnet/bonnet/swift/metadata"
 )
 
@@ -21,7 +22,12 @@ type Program struct {
 	// Member says where the image was found. It is nil if [New] was given it.
 	Member *container.Member
 
-	container *container.Container // Only if the program is to close it.
+	// IgnoredDebugFiles says, of each debug file that was found and not used, why not.
+	IgnoredDebugFiles []string
+
+	container       *container.Container // Only if the program is to close it.
+	debugContainers []*container.Container
+	source          *sourcemap.Map
 
 	swift     func() *metadata.Catalog
 	swiftRead atomic.Bool
@@ -33,7 +39,7 @@ type Program struct {
 
 // New returns the program that img holds, and takes over closing it.
 func New(img *image.Image) *Program {
-	p := &Program{Image: img}
+	p := &Program{Image: img, source: sourcemap.New(img)}
 	p.swift = sync.OnceValue(func() *metadata.Catalog {
 		defer p.swiftRead.Store(true)
 		return metadata.Read(img)
@@ -50,11 +56,17 @@ func New(img *image.Image) *Program {
 // Close releases the file.
 func (p *Program) Close() error {
 	err := p.Image.Close()
+	for _, c := range p.debugContainers {
+		err = errors.Join(err, c.Close())
+	}
 	if p.container != nil {
 		err = errors.Join(err, p.container.Close())
 	}
 	return err
 }
+
+// Source returns the files, lines and inlined calls of the program's code.
+func (p *Program) Source() *sourcemap.Map { return p.source }
 
 // Swift returns the program's Swift records, of which there may be none.
 func (p *Program) Swift() *metadata.Catalog { return p.swift() }
@@ -69,13 +81,13 @@ func (p *Program) Problems() []string {
 	for _, problem := range p.Image.Problems() {
 		problems = append(problems, problem.Error())
 	}
-	// Records mean nothing without their relocations or the data around them.
-	if p.swiftRead.Load() && p.Image.Kind != image.DebugFile && p.Image.Kind != image.Object {
+	// Records mean nothing without the data around them.
+	if p.swiftRead.Load() && p.Image.Kind != image.DebugFile {
 		for _, problem := range p.Swift().Reader.Problems() {
 			problems = append(problems, problem.String())
 		}
 	}
-	if p.objcRead.Load() {
+	if p.objcRead.Load() && p.Image.Kind != image.DebugFile {
 		problems = append(problems, p.ObjC().Problems...)
 	}
 	return problems

@@ -18,6 +18,8 @@ type input struct {
 	options image.Options
 	image   string
 	all     bool
+
+	debugFile, sysroot string
 }
 
 func (in *input) addFlags(cmd *cobra.Command) {
@@ -25,6 +27,8 @@ func (in *input) addFlags(cmd *cobra.Command) {
 	flags.StringVar(&in.options.Arch, "arch", "", "read the slice for `ARCH` in a fat file or XCFramework (default arm64)")
 	flags.StringVar(&in.image, "image", "", "read the image called `NAME` in a bundle, zip file or archive")
 	flags.BoolVar(&in.all, "all", false, "read every image in a bundle, folder or zip file")
+	flags.StringVar(&in.debugFile, "debug-file", "", "take symbols and lines from the dSYM or debug file at `PATH`")
+	flags.StringVar(&in.sysroot, "sysroot", "", "look for libraries and debug files as if `DIR` were the root")
 	cmd.MarkFlagsMutuallyExclusive("image", "all")
 	_ = cmd.RegisterFlagCompletionFunc("arch", // fails only for a flag that does not exist
 		cobra.FixedCompletions([]string{"arm64", "arm64e", "x86_64"}, cobra.ShellCompDirectiveNoFileComp))
@@ -94,6 +98,9 @@ func (s *selection) open(m *container.Member) (*program.Program, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := s.in.chooseDebugFile(p); err != nil {
+		return nil, errors.Join(err, p.Close())
+	}
 	held := p.Image.Slices
 	if held == nil {
 		held = m.Slices
@@ -103,4 +110,18 @@ func (s *selection) open(m *container.Member) (*program.Program, error) {
 		warn("reading the %s slice of %s; --arch chooses another", p.Image.Slice, strings.Join(held, ", "))
 	}
 	return p, nil
+}
+
+// chooseDebugFile follows the flags, and mentions the debug files that were passed over.
+func (in *input) chooseDebugFile(p *program.Program) (err error) {
+	switch {
+	case in.debugFile != "":
+		err = p.UseDebugFile(in.debugFile)
+	case in.sysroot != "":
+		err = p.FindDebugFile(in.sysroot)
+	}
+	for _, reason := range p.IgnoredDebugFiles {
+		warn("ignored the debug file %s", reason)
+	}
+	return err
 }

@@ -56,7 +56,6 @@ kind of thunk. A leading "-" leaves one out. The roles:
 	flags.StringSliceVar(&c.roles, "role", nil, "keep only these `ROLES`, or leave out those after a \"-\"")
 	flags.BoolVarP(&c.mangled, "mangled", "m", false, "show mangled names too")
 	flags.BoolVar(&c.libraries, "libs", false, "also search the libraries that FILE loads")
-	flags.StringVar(&c.search.Sysroot, "sysroot", "", "look for libraries as if `DIR` were the root")
 	flags.StringArrayVarP(&c.search.Folders, "library-path", "L", nil, "look for libraries in `DIR` first")
 	flags.StringSliceVarP(&c.addresses, "address", "a", nil, "name each hexadecimal `ADDR`")
 	flags.StringVarP(&c.loadAddress, "load-address", "l", "", "the `ADDR` at which FILE was loaded, as in a crash log")
@@ -126,8 +125,8 @@ func (c *lookupCommand) plan(cmd *cobra.Command, args []string) (lookupJob, erro
 		return nil, errors.New("lookup takes one of -r REGEX, --name NAME and -a ADDR")
 	case c.ignoreCase && !byRegex:
 		return nil, errors.New("--ignore-case goes with -r")
-	case (given("sysroot") || given("library-path")) && !c.libraries:
-		return nil, errors.New("--sysroot and --library-path go with --libs")
+	case given("library-path") && !c.libraries:
+		return nil, errors.New("--library-path goes with --libs")
 	case byAddress && (c.libraries || given("role")):
 		return nil, errors.New("--libs and --role do not go with -a")
 	case byAddress:
@@ -146,6 +145,7 @@ func (c *lookupCommand) planSearch(byName bool) (_ lookupJob, err error) {
 		return nil, err
 	}
 	if c.libraries {
+		c.search.Sysroot = c.input.sysroot
 		query.Libraries = &c.search
 	}
 	switch {

@@ -39,8 +39,9 @@ func Info(w *Writer, r *info.Report) {
 	} else if len(r.Languages) > 0 && r.Languages[0].Name == "Swift" {
 		fact("Swift", "no type records (those of Swift 5 and later are read, in a program that has its sections)")
 	}
-	if n := r.Counts.ObjCClasses; n > 0 {
-		fact("Objective-C", Count(n, "class", "classes")+" known to its runtime")
+	if n := r.Counts; n.ObjCClasses+n.ObjCCategories+n.ObjCProtocols > 0 {
+		fact("Objective-C", fmt.Sprintf("%s known to its runtime, %s, %s", Count(n.ObjCClasses, "class", "classes"),
+			Count(n.ObjCCategories, "category", "categories"), Count(n.ObjCProtocols, "protocol", "protocols")))
 	}
 	fact("Modules", describeModules(r.Modules)...)
 	fact("Libraries", describeLibraries(r.Libraries)...)

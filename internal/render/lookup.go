@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/bonnet/bonnet/lookup"
@@ -67,16 +68,19 @@ func (t lookupText) writeLocation(w *Writer, l lookup.Location) {
 	if l.Symbol != nil {
 		t.writeOrigin(w, *l.Symbol)
 	}
-	if l.File != nil {
-		w.Text("  at " + *l.File)
-		for _, number := range []*int{l.Line, l.Column} {
-			if number == nil {
-				break
-			}
-			w.Text(":" + strconv.Itoa(*number))
-		}
+	if len(l.Frames) > 0 {
+		writePosition(w, l.Frames[len(l.Frames)-1])
 	}
 	w.EndLine()
+
+	// Inwards from the symbol, so that each position is the call of the next line.
+	for i := len(l.Frames) - 2; i >= 0; i-- {
+		w.Spaces(len(l.Query.String()) + 2)
+		w.Styled(Faint, "inlined ")
+		w.Styled(Name, cmp.Or(optional("", l.Frames[i].Display, ""), "a function with no name"))
+		writePosition(w, l.Frames[i])
+		w.EndLine()
+	}
 
 	const maxAliases = 5
 	for i, alias := range l.Aliases {
@@ -86,5 +90,18 @@ func (t lookupText) writeLocation(w *Writer, l lookup.Location) {
 			break
 		}
 		w.Line("also " + alias)
+	}
+}
+
+func writePosition(w *Writer, f lookup.Frame) {
+	if f.File == nil {
+		return
+	}
+	w.Text("  at " + *f.File)
+	for _, number := range []*int{f.Line, f.Column} {
+		if number == nil {
+			break
+		}
+		w.Text(":" + strconv.Itoa(*number))
 	}
 }
