@@ -1,0 +1,54 @@
+package program
+
+import (
+	"sync"
+
+	"github.com/bonnet/bonnet/swift/layout"
+)
+
+// Layouts lays out the types of a program. It opens the libraries that the
+// program loads when a type first needs one.
+type Layouts struct {
+	*layout.Engine
+
+	mu        sync.Mutex
+	opened    bool
+	libraries Libraries
+}
+
+// Layouts returns an engine for p's types. The caller closes it, before p.
+func (p *Program) Layouts(search Search) *Layouts {
+	l := new(Layouts)
+	l.Engine = layout.NewEngine(layout.TargetOf(p.Image), func(yield func(layout.Library) bool) {
+		if !yield(p.Swift()) {
+			return
+		}
+		for _, library := range l.open(p, search) {
+			if library.Program != nil && !yield(library.Program.Swift()) {
+				return
+			}
+		}
+	})
+	return l
+}
+
+func (l *Layouts) open(p *Program, search Search) Libraries {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !l.opened {
+		// Without them, each layout that needs one says so.
+		l.libraries, _ = p.Libraries(search)
+		l.opened = true
+	}
+	return l.libraries
+}
+
+// Libraries returns those that have been looked for, found or not.
+func (l *Layouts) Libraries() Libraries {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.libraries
+}
+
+// Close releases the libraries.
+func (l *Layouts) Close() error { return l.Libraries().Close() }
