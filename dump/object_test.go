@@ -2,7 +2,6 @@ package dump_test
 
 import (
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -10,18 +9,6 @@ import (
 	"github.com/bonnet/bonnet/dump"
 	"github.com/bonnet/bonnet/internal/testenv"
 )
-
-// compiledObject returns the object file that a fixture is linked from.
-func compiledObject(t *testing.T, f testenv.Fixture) string {
-	f.Kind = testenv.Object
-	return testenv.Build(t, f)
-}
-
-// withoutTitle drops the line of a dump that names its file.
-func withoutTitle(dumped string) string {
-	_, rest, _ := strings.Cut(dumped, "\n")
-	return rest
-}
 
 func TestObjectReadsAsItsLibrary(t *testing.T) {
 	for _, target := range testenv.ThinTargets() {
@@ -31,8 +18,9 @@ func TestObjectReadsAsItsLibrary(t *testing.T) {
 			}
 			fixture := declarationsFixture(target)
 			want := text(t, declarations(t, testenv.Build(t, fixture), dump.Options{}))
-			got := text(t, declarations(t, compiledObject(t, fixture), dump.Options{}))
-			if diff := cmp.Diff(withoutTitle(want), withoutTitle(got)); diff != "" {
+			fixture.Kind = testenv.Object
+			got := text(t, declarations(t, testenv.Build(t, fixture), dump.Options{}))
+			if diff := cmp.Diff(want, got); diff != "" {
 				t.Errorf("(-library +object):\n%s", diff)
 			}
 		})
