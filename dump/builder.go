@@ -59,6 +59,9 @@ type declaration struct {
 	memberByKey  map[memberKey]*member
 	byAddress    memberIndex
 
+	attribute     string   // @objc, where that is known
+	objcProtocols []string // that it adopts
+
 	witnesses [][]memory.Address // of a protocol: a few for each slot
 }
 
@@ -166,6 +169,10 @@ func (b *builder) declare(c *metadata.Context) *declaration {
 	}
 	if c.IsLocal() {
 		d.Note = "local to a function"
+	}
+	// In an object file, the enclosing type's descriptor may be in another object.
+	if len(d.params) > 0 && c.Scope().Address == 0 {
+		d.addNote("some of these generic parameters may be the enclosing type's")
 	}
 	b.byContext[c] = d
 	if !c.IsPrivate() {

@@ -56,9 +56,9 @@ func Info(w *Writer, r *info.Report) {
 		w.EndLine()
 		rows = nil
 		for _, next := range r.Next {
-			rows = append(rows, []string{next.Command, "# " + next.Purpose})
+			rows = append(rows, []string{next.Purpose, next.Command})
 		}
-		w.Table(2, []Column{{}, {Style: Faint}}, rows)
+		w.Table(2, []Column{{Style: Faint}, {}}, rows)
 	}
 }
 

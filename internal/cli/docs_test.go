@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/bonnet/bonnet/internal/testenv"
+)
+
+// A console block is a transcript: "$ " starts a command, and the lines after it
+// are its output, in which "..." stands for any text. A block that cannot run
+// here, as it needs a user's own files, is marked "text" instead.
+var consoleBlock = regexp.MustCompile("(?ms)^```console\n(.*?)^```$")
+
+// TestTranscripts runs each console block of the docs in one shell, at the top of
+// the repository.
+func TestTranscripts(t *testing.T) {
+	const top = "../.."
+	pages, _ := filepath.Glob(top + "/docs/*.md")
+	guides, _ := filepath.Glob(top + "/docs/guides/*.md")
+	for _, page := range append(append(pages, guides...), top+"/README.md") {
+		content, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, block := range consoleBlock.FindAllStringSubmatch(string(content), -1) {
+			t.Run(filepath.Base(page), func(t *testing.T) {
+				t.Parallel()
+				script, want := splitTranscript(block[1])
+				if strings.Contains(script, ".swift") {
+					testenv.Tool(t, "swiftc")
+				}
+				shell := exec.Command(testenv.Tool(t, "sh"), "-c", script)
+				shell.Dir = top
+				got, _ := shell.CombinedOutput() // a transcript may show a failure
+				if !want.Match(got) {
+					t.Errorf("the page has\n%s\nbut the output is\n%s", block[1], got)
+				}
+			})
+		}
+	}
+}
+
+func splitTranscript(block string) (script string, output *regexp.Regexp) {
+	pattern := ""
+	for line := range strings.Lines(block) {
+		if command, ok := strings.CutPrefix(line, "$ "); ok {
+			script += command
+		} else if strings.TrimSpace(line) == "..." {
+			pattern += `(?:.*\n)*`
+		} else {
+			pattern += strings.ReplaceAll(regexp.QuoteMeta(line), `\.\.\.`, `.*`)
+		}
+	}
+	return script, regexp.MustCompile(`\A` + pattern + `\z`)
+}
