@@ -59,14 +59,18 @@ func quote(name string) string {
 
 func isPlain(name string) bool {
 	for i := range len(name) {
-		c := name[i]
-		isLetter := 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' || c == '$' || c >= utf8.RuneSelf
-		if !isLetter && (i == 0 || c < '0' || c > '9') {
+		if !isWordByte(name[i]) {
 			return false
 		}
 	}
-	return name != ""
+	return name != "" && !isDigit(name[0])
 }
+
+func isWordByte(c byte) bool {
+	return 'a' <= c|0x20 && c|0x20 <= 'z' || isDigit(c) || c == '_' || c == '$' || c >= utf8.RuneSelf
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func isKeyword(name string) bool {
 	switch name {

@@ -2,7 +2,7 @@
 // write them: "[String: any Shape]?", not "Swift.Optional<Swift.Dictionary<...>>".
 //
 // What it prints parses. A type that cannot be known is the placeholder "_",
-// followed by a comment with the reason.
+// followed by a comment with the reason. [ParseType] goes the other way.
 package source
 
 import (
