@@ -47,6 +47,11 @@ var jobs = []job{
 		peerName: "go-macho", peer: command{"./gomacho", inputFile},
 	},
 	{
+		title: "Dump swiftlint's Objective-C", input: corpusFile("swiftlint"), required: 10,
+		bonnet:   command{"./bonnet", "dump", inputFile, "--lang", "objc"},
+		peerName: "go-macho", peer: command{"./gomacho", "-objc", inputFile},
+	},
+	{
 		title: "Dump ExpoModulesCore (4 MB)", input: corpusFile("ExpoModulesCore-release"), required: 2,
 		bonnet:   command{"./bonnet", "dump", inputFile},
 		peerName: "go-macho", peer: command{"./gomacho", inputFile},

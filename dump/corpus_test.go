@@ -39,7 +39,7 @@ func TestCorpusIsWhole(t *testing.T) {
 		}
 		t.Run(entry.Name, func(t *testing.T) {
 			p := open(t, entry.Path)
-			r := declarationsOf(t, p, dump.Options{})
+			r := declarationsOf(t, p, dump.Options{Language: dump.Swift})
 			checkWhole(t, r, entry.Types-len(p.Swift().OpaqueTypes), entry.Protocols, entry.Conformances)
 		})
 	}

@@ -29,10 +29,16 @@ type Options struct {
 
 	// Modules keeps the declarations of the named modules.
 	Modules []string
+
+	// Language is the view.
+	Language Language
 }
 
 // Declarations reports what p declares. The report borrows from p.
 func Declarations(p *program.Program, opts Options) (*Report, error) {
+	if opts.Language == ObjectiveC {
+		return objcDeclarations(p, opts)
+	}
 	var symbols []image.Symbol
 	var loading errgroup.Group
 	loading.Go(func() (err error) {
@@ -56,12 +62,13 @@ func Declarations(p *program.Program, opts Options) (*Report, error) {
 			return err
 		}
 		b.addConformances()
+		objc := b.linkObjC(p.ObjC())
 		report = b.finish(opts)
 		report.Problems = p.Problems()
 		if b.exhausted() {
 			return errTooMuchText
 		}
-		return nil
+		return objc.finish(report, opts)
 	})
 	if err != nil {
 		return nil, err
@@ -69,13 +76,18 @@ func Declarations(p *program.Program, opts Options) (*Report, error) {
 	return report, nil
 }
 
-// finish spells out the declarations that opts selects, and puts them in order.
-func (b *builder) finish(opts Options) *Report {
-	r := &Report{
-		File: b.image.Path, Arch: b.image.Slice,
+func newReport(img *image.Image) *Report {
+	return &Report{
+		File: img.Path, Arch: img.Slice,
 		Modules: []*Module{}, Types: []*Declaration{}, Protocols: []*Declaration{}, Extensions: []*Declaration{},
 		Unrecorded: []*Declaration{}, Conformances: []*Conformance{},
+		ObjCClasses: []*ObjCDeclaration{}, ObjCCategories: []*ObjCDeclaration{}, ObjCProtocols: []*ObjCDeclaration{},
 	}
+}
+
+// finish spells out the declarations that opts selects, and puts them in order.
+func (b *builder) finish(opts Options) *Report {
+	r := newReport(b.image)
 	for _, name := range slices.SortedFunc(maps.Keys(b.modules), compareModules) {
 		if len(opts.Modules) == 0 || slices.Contains(opts.Modules, name) {
 			b.finishModule(r, b.modules[name], opts.Type)
@@ -158,7 +170,8 @@ func (b *builder) finishDeclaration(r *Report, d *declaration) {
 	b.finishFields(d)
 	b.finishSlots(d)
 	d.Members = b.finishMembers(d)
-	d.Source = b.spend(b.header(d))
+	d.finishObjC()
+	d.Source = b.spend(d.attribute + b.header(d))
 	for _, nested := range sortDeclarations(d.nested) {
 		b.finishDeclaration(r, nested)
 		d.Nested = append(d.Nested, &nested.Declaration)

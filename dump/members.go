@@ -15,7 +15,8 @@ type member struct {
 	address   memory.Address
 	accessors accessors
 	exported  bool
-	objc      bool
+	thunks    []thunk
+	selector  string
 
 	// slotAddresses are those by which a vtable or a witness table can refer to it.
 	slotAddresses []memory.Address
@@ -74,7 +75,7 @@ func (d *declaration) see(s *sighting) {
 	case entry, descriptor, witness:
 		m.slotAddresses = append(m.slotAddresses, s.symbol.Address)
 	case objcThunk:
-		m.objc = true
+		m.thunks = append(m.thunks, thunk{s.symbol.Address, s.accessor == demangle.Setter})
 	}
 }
 
@@ -102,6 +103,7 @@ func (b *builder) finishMembers(d *declaration) []*Member {
 		members = append(members, &Member{
 			Name: m.name, Kind: m.kind, Source: reserved(m.name, m.attributes()+m.modifiers()+m.text+block),
 			Address: optional(m.address), Static: m.static, Override: m.override, Exported: m.exported, Note: note,
+			Selector: m.selector,
 		})
 	}
 	return members
@@ -109,10 +111,7 @@ func (b *builder) finishMembers(d *declaration) []*Member {
 
 // attributes returns the words that a member has whether or not it is a field.
 func (m *member) attributes() string {
-	text := ""
-	if m.objc {
-		text = "@objc "
-	}
+	text := m.objcAttribute()
 	if m.private {
 		text += "private "
 	}

@@ -2,7 +2,8 @@
 // far as the binary still tells.
 //
 // Types, fields and conformances come from Swift's metadata, which survives
-// stripping. The names and types of methods come from symbols.
+// stripping. The names and types of methods come from symbols. Objective-C's
+// records survive stripping whole.
 package dump
 
 import (
@@ -29,12 +30,20 @@ type Report struct {
 	// metadata has no record of them.
 	Unrecorded []*Declaration `json:"unrecorded"`
 
+	// The Objective-C runtime's records, Swift's among them, whatever the view.
+	ObjCClasses    []*ObjCDeclaration `json:"objc_classes"` // one for each entry of the class list
+	ObjCCategories []*ObjCDeclaration `json:"objc_categories"`
+	ObjCProtocols  []*ObjCDeclaration `json:"objc_protocols"`
+
+	// Headers holds those that the view shows as Objective-C. It is nil if there are none.
+	Headers *Headers `json:"-"`
+
 	Notes    []string `json:"notes"`    // what is absent from the report, and why
 	Problems []string `json:"problems"` // the parts of the file that are damaged
 }
 
 // IsEmpty reports whether r declares nothing. Its Notes then say why.
-func (r *Report) IsEmpty() bool { return len(r.Modules) == 0 }
+func (r *Report) IsEmpty() bool { return len(r.Modules) == 0 && r.Headers == nil }
 
 // A Module holds the top-level declarations of one Swift module.
 type Module struct {
@@ -73,6 +82,10 @@ type Declaration struct {
 
 	Fields  []*Field  `json:"fields"` // stored properties or cases, in the order of the layout
 	Members []*Member `json:"members"`
+
+	// Selectors are the methods that Objective-C can call, and that no symbol ties
+	// to a member.
+	Selectors []*ObjCMethod `json:"selectors,omitempty"`
 
 	// Slots are the vtable entries that a class introduces, or the functions
 	// that a protocol requires.
@@ -125,6 +138,7 @@ type Member struct {
 	Static   bool            `json:"static"`
 	Override bool            `json:"override"`
 	Exported bool            `json:"exported"`
+	Selector string          `json:"selector,omitempty"` // of the method or getter that Objective-C calls
 	Note     string          `json:"note,omitempty"`
 }
 

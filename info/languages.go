@@ -8,6 +8,7 @@ import (
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/names"
+	"github.com/bonnet/bonnet/objc"
 )
 
 // A Language is one that the image shows signs of. Plain C leaves none.
@@ -22,6 +23,7 @@ type Language struct {
 // evidence is what an image shows of how it was made.
 type evidence struct {
 	*image.Image
+	objc       *objc.Catalog
 	comments   []string
 	mangled    map[names.Language]bool // Among its symbols and imports.
 	hasRuntime bool                    // GHC's, by a symbol or an import.
@@ -111,28 +113,7 @@ func (e *evidence) holdsText(text string) bool {
 	})
 }
 
-// The Objective-C runtime's class list, and its objc_class (objc-runtime-new.h).
-const (
-	objcClassList = "__objc_classlist"
-
-	classDataOffset = 4 * memory.WordSize
-	classIsSwift    = 0b11 // In the low bits of that pointer.
-)
-
 // hasObjCClass looks past the Swift classes, which are in the list too.
 func (e *evidence) hasObjCClass() bool {
-	list := e.Section(objcClassList)
-	if list == nil {
-		return false
-	}
-	for i := range int64(len(e.Contents(list)) / memory.WordSize) {
-		class, err := e.Pointer(list.Address.Add(i * memory.WordSize))
-		if err != nil || class.IsImport() {
-			continue
-		}
-		if data, err := e.Pointer(class.Address.Add(classDataOffset)); err == nil && data.Address&classIsSwift == 0 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(e.objc.Classes, func(c *objc.Class) bool { return !c.IsSwift })
 }

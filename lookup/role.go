@@ -1,6 +1,11 @@
 package lookup
 
-import "github.com/bonnet/bonnet/swift/demangle"
+import (
+	"strings"
+
+	"github.com/bonnet/bonnet/objc"
+	"github.com/bonnet/bonnet/swift/demangle"
+)
 
 // A Role says what a symbol is for. Roles that end in the same word, such as the
 // thunks, form a family.
@@ -9,6 +14,7 @@ type Role string
 // The roles. A specialized or merged function has the role of the original.
 const (
 	Function              Role = "function" // Methods and initializers too.
+	ObjCMethod            Role = "objc method"
 	Closure               Role = "closure"
 	PropertyAccessor      Role = "property accessor" // Of a subscript too.
 	InitialValue          Role = "initial value"     // Computes a variable's, or a default argument.
@@ -44,7 +50,7 @@ const (
 // Roles returns every role.
 func Roles() []Role {
 	return []Role{
-		Function, Closure, PropertyAccessor, InitialValue, Continuation, OutlinedHelper,
+		Function, ObjCMethod, Closure, PropertyAccessor, InitialValue, Continuation, OutlinedHelper,
 		DispatchThunk, ObjCThunk, ReabstractionThunk, VTableThunk, KeyPathThunk, ForwardingThunk,
 		ProtocolWitness, ValueWitness, WitnessTable, ValueWitnessTable, WitnessTableAccessor,
 		Metadata, MetadataAccessor, TypeDescriptor, ProtocolDescriptor, ConformanceDescriptor,
@@ -71,6 +77,20 @@ func RoleOf(global *demangle.Node, isCode bool) Role {
 		return Function
 	}
 	return Data
+}
+
+// role is [RoleOf], for Objective-C's symbols too.
+func (c *candidate) role() Role {
+	switch {
+	case c.tree != nil:
+	case objc.IsMethodName(c.Name):
+		return ObjCMethod
+	case strings.HasPrefix(c.Name, objc.ClassPrefix), strings.HasPrefix(c.Name, objc.MetaclassPrefix):
+		return Metadata
+	case strings.HasPrefix(c.Name, objc.IvarPrefix):
+		return FieldOffset
+	}
+	return RoleOf(c.tree, c.Code)
 }
 
 // mainPart returns the part of a name that its attributes apply to.

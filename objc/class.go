@@ -87,12 +87,6 @@ const (
 	categoryClassProperties = 48
 )
 
-// The prefixes of the symbols of a class and of its metaclass.
-const (
-	ClassSymbolPrefix     = "OBJC_CLASS_$_"
-	MetaclassSymbolPrefix = "OBJC_METACLASS_$_"
-)
-
 // readOnlyData returns the class_ro_t of a class or a metaclass.
 func (r *reader) readOnlyData(class memory.Address) (ro record, flags memory.Address) {
 	rec := r.at(class)
@@ -133,7 +127,7 @@ func (r *reader) class(addr memory.Address) (*Class, error) {
 }
 
 func (r *reader) classRef(p memory.Pointer) ClassRef {
-	if name, ok := strings.CutPrefix(p.Symbol, ClassSymbolPrefix); ok {
+	if name, ok := strings.CutPrefix(p.Symbol, ClassPrefix); ok {
 		return ClassRef{Name: name, Symbol: p.Symbol}
 	}
 	if p.IsNil() || p.IsImport() {

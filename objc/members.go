@@ -3,6 +3,7 @@ package objc
 import (
 	"errors"
 	"fmt"
+	"iter"
 
 	"github.com/bonnet/bonnet/memory"
 )
@@ -12,6 +13,27 @@ type Members struct {
 	Protocols                   []string // those that it adopts
 	Methods, ClassMethods       []Method
 	Properties, ClassProperties []Property
+}
+
+// AllMethods yields the class methods and then the instance methods, each after
+// whether it is a class method.
+func (m *Members) AllMethods() iter.Seq2[bool, Method] { return both(m.ClassMethods, m.Methods) }
+
+// AllProperties is [Members.AllMethods] for properties.
+func (m *Members) AllProperties() iter.Seq2[bool, Property] {
+	return both(m.ClassProperties, m.Properties)
+}
+
+func both[T any](ofClass, ofInstance []T) iter.Seq2[bool, T] {
+	return func(yield func(bool, T) bool) {
+		for i, list := range [][]T{ofClass, ofInstance} {
+			for _, member := range list {
+				if !yield(i == 0, member) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // A Method is an instance method or a class method.

@@ -10,14 +10,16 @@ import (
 )
 
 // A Symbol is one of the image's own, or one recovered from its metadata. The
-// second kind has a Tree in place of a mangled Name.
+// second kind, if it is Swift's, has a Tree in place of a mangled Name.
 type Symbol struct {
 	image.Symbol
 	Tree *demangle.Node
+
+	fromObjC bool
 }
 
 // Recovered reports whether the symbol was lost, and the metadata gave it back.
-func (s Symbol) Recovered() bool { return s.Tree != nil }
+func (s Symbol) Recovered() bool { return s.Tree != nil || s.fromObjC }
 
 // String returns the demangled name. For many symbols, use a [Speller].
 func (s Symbol) String() string {
@@ -42,7 +44,7 @@ func (sp *Speller) Append(dst []byte, s Symbol) ([]byte, *demangle.Node) {
 			return out, tree
 		}
 	}
-	if s.Recovered() {
+	if s.Tree != nil {
 		return append(dst, s.Tree.String()...), nil // This says why it does not print.
 	}
 	if out, ok := names.AppendForeign(dst, s.Name); ok {
@@ -72,7 +74,12 @@ func (p *Program) recoverSymbols() (recovered []Symbol, err error) {
 		}
 		for _, name := range p.Swift().Names() {
 			if section := p.Image.SectionAt(name.Address); section != nil && !named[name.Address] {
-				recovered = append(recovered, Symbol{image.Symbol{Address: name.Address, Code: section.Code}, name.Tree})
+				recovered = append(recovered, Symbol{Symbol: image.Symbol{Address: name.Address, Code: section.Code}, Tree: name.Tree})
+			}
+		}
+		for addr, name := range p.ObjC().Names() {
+			if section := p.Image.SectionAt(addr); section != nil && !named[addr] {
+				recovered = append(recovered, Symbol{Symbol: image.Symbol{Name: name, Address: addr, Code: section.Code}, fromObjC: true})
 			}
 		}
 		return nil

@@ -32,10 +32,14 @@ func newDumpCommand() *cobra.Command {
 
 Types, stored properties, enum cases and conformances come from metadata, which
 survives stripping. Functions and computed properties come from symbols; where
-those are gone, vtable slots and requirements are listed by kind.`,
+those are gone, vtable slots and requirements are listed by kind.
+
+Objective-C's classes, categories and protocols are printed as headers. A Swift
+class that Objective-C sees is printed once, as Swift, with its selectors.`,
 		Example: `  bonnet dump App
   bonnet dump App --type 'Cart$' --addresses
   bonnet dump App --module App --split interface/
+  bonnet dump App --lang objc --split headers/
   bonnet dump App --json | jq '.types[].name'`,
 		Args: oneFile,
 		RunE: c.run,
@@ -43,6 +47,7 @@ those are gone, vtable slots and requirements are listed by kind.`,
 	flags := cmd.Flags()
 	flags.StringVar(&c.pattern, "type", "", "only the types, protocols and extensions whose qualified name matches `REGEX`")
 	flags.StringSliceVar(&c.options.Modules, "module", nil, "only the declarations of the module `NAME` (repeatable)")
+	flags.StringVar((*string)(&c.options.Language), "lang", "", "only one `VIEW`: swift, or objc for all that Objective-C sees, as headers")
 	flags.BoolVar(&c.shown.Addresses, "addresses", false, "show the address of each descriptor and function")
 	flags.StringVar(&c.split, "split", "", "write a file for each type into `DIR`")
 	c.in.addFlags(cmd)
@@ -53,6 +58,9 @@ those are gone, vtable slots and requirements are listed by kind.`,
 }
 
 func (c *dumpCommand) run(cmd *cobra.Command, args []string) (err error) {
+	if view := c.options.Language; view != dump.AsWritten && view != dump.Swift && view != dump.ObjectiveC {
+		return usageError(cmd, "--lang: %q is neither swift nor objc", view)
+	}
 	if c.pattern != "" {
 		if c.options.Type, err = regexp.Compile(c.pattern); err != nil {
 			return usageError(cmd, "--type: %v", err)

@@ -16,14 +16,17 @@ type DumpOptions struct {
 }
 
 // Dump writes a report of declarations as source. All that is not a declaration
-// is a comment, so that the text parses.
+// is a comment, so that its Swift parses and its Objective-C compiles.
 func Dump(w *Writer, r *dump.Report, opts DumpOptions) {
-	s := swiftWriter{w: w, DumpOptions: opts}
+	s := sourceWriter{w: w, DumpOptions: opts}
 	for _, note := range r.Notes {
 		s.comment(note)
 	}
 	for _, m := range r.Modules {
 		s.module(m)
+	}
+	if r.Headers != nil {
+		s.headers(r.Headers)
 	}
 	s.gap()
 	for _, p := range r.Problems {
@@ -31,27 +34,29 @@ func Dump(w *Writer, r *dump.Report, opts DumpOptions) {
 	}
 }
 
-type swiftWriter struct {
+type sourceWriter struct {
 	DumpOptions
 	w      *Writer
 	indent int
+	prefix string // of each line
 
 	// A blank line is written only between two lines of one block.
 	started, wantGap bool
 }
 
-func (s *swiftWriter) gap() {
+func (s *sourceWriter) gap() {
 	if s.started {
 		s.wantGap = true
 	}
 }
 
 // line writes text, and after it any remarks that are not empty.
-func (s *swiftWriter) line(style Style, text string, remarks ...string) {
+func (s *sourceWriter) line(style Style, text string, remarks ...string) {
 	if s.wantGap {
 		s.w.EndLine()
 	}
 	s.started, s.wantGap = true, false
+	s.w.Text(s.prefix)
 	s.w.Spaces(s.indent)
 	s.w.Styled(style, text)
 	separator := "  // "
@@ -64,16 +69,16 @@ func (s *swiftWriter) line(style Style, text string, remarks ...string) {
 	s.w.EndLine()
 }
 
-func (s *swiftWriter) comment(text string, remarks ...string) { s.line(Faint, "// "+text, remarks...) }
+func (s *sourceWriter) comment(text string, remarks ...string) { s.line(Faint, "// "+text, remarks...) }
 
-func (s *swiftWriter) address(addr *memory.Address) string {
+func (s *sourceWriter) address(addr *memory.Address) string {
 	if !s.Addresses || addr == nil {
 		return ""
 	}
 	return addr.String()
 }
 
-func (s *swiftWriter) module(m *dump.Module) {
+func (s *sourceWriter) module(m *dump.Module) {
 	s.gap()
 	if m.Name == "__C" {
 		s.comment("MARK: - Imported from C")
@@ -84,7 +89,7 @@ func (s *swiftWriter) module(m *dump.Module) {
 	s.members(m.Globals)
 }
 
-func (s *swiftWriter) declarations(list []*dump.Declaration) {
+func (s *sourceWriter) declarations(list []*dump.Declaration) {
 	for _, d := range list {
 		s.gap()
 		s.declaration(d)
@@ -92,9 +97,9 @@ func (s *swiftWriter) declarations(list []*dump.Declaration) {
 	s.gap()
 }
 
-func (s *swiftWriter) declaration(d *dump.Declaration) {
+func (s *sourceWriter) declaration(d *dump.Declaration) {
 	slots := s.unnamedSlots(d)
-	if len(d.AssociatedTypes)+len(d.Fields)+len(d.Members)+len(d.Nested)+len(slots) == 0 {
+	if len(d.AssociatedTypes)+len(d.Fields)+len(d.Members)+len(d.Nested)+len(d.Selectors)+len(slots) == 0 {
 		s.line(Heading, d.Source+" {}", s.address(d.Address), d.Note)
 		return
 	}
@@ -110,6 +115,7 @@ func (s *swiftWriter) declaration(d *dump.Declaration) {
 		}
 	}
 	s.members(d.Members)
+	s.selectors(d.Selectors)
 	s.gap()
 	for _, slot := range slots {
 		s.comment(slot)
@@ -119,7 +125,7 @@ func (s *swiftWriter) declaration(d *dump.Declaration) {
 	s.line(Heading, "}")
 }
 
-func (s *swiftWriter) members(list []*dump.Member) {
+func (s *sourceWriter) members(list []*dump.Member) {
 	s.gap()
 	for _, m := range list {
 		s.line(Plain, m.Source, s.address(m.Address), m.Note)
@@ -127,7 +133,7 @@ func (s *swiftWriter) members(list []*dump.Member) {
 }
 
 // unnamedSlots describes the slots and overrides that no member stands for.
-func (s *swiftWriter) unnamedSlots(d *dump.Declaration) []string {
+func (s *sourceWriter) unnamedSlots(d *dump.Declaration) []string {
 	var lines []string
 	noun := "vtable slot"
 	if d.Kind == dump.Protocol {
@@ -166,7 +172,7 @@ func accessorGroups(slots []dump.Slot) func(func([]dump.Slot) bool) {
 	}
 }
 
-func (s *swiftWriter) describeSlots(group []dump.Slot) string {
+func (s *sourceWriter) describeSlots(group []dump.Slot) string {
 	kinds := make([]string, len(group))
 	for i, slot := range group {
 		kinds[i] = slot.Kind

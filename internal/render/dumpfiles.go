@@ -16,13 +16,14 @@ type File struct {
 }
 
 // DumpFiles splits a dump into a folder for each module, with a file for each
-// top-level type and its extensions, and one for the globals.
+// top-level type and its extensions, and one for the globals. Objective-C's
+// headers have a folder of their own.
 func DumpFiles(r *dump.Report, opts DumpOptions) []File {
 	var files []File
 	names := fileNames{}
 	add := func(folder, name string, part *dump.Module) {
 		files = append(files, File{names.claim(folder, name, ".swift"), func(w *Writer) {
-			s := swiftWriter{w: w, DumpOptions: opts}
+			s := sourceWriter{w: w, DumpOptions: opts}
 			s.declarations(part.Declarations)
 			s.members(part.Globals)
 		}})
@@ -42,6 +43,9 @@ func DumpFiles(r *dump.Report, opts DumpOptions) []File {
 		if len(m.Globals) > 0 {
 			add(folder, m.Name+"+Globals", &dump.Module{Globals: m.Globals})
 		}
+	}
+	if r.Headers != nil {
+		files = append(files, headerFiles(r.Headers, names, opts)...)
 	}
 	return files
 }

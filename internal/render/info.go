@@ -101,7 +101,7 @@ func describeSymbols(r *info.Report) []string {
 	lines := []string{fmt.Sprintf("%s, %s; %s defined, %s exported, %s imported",
 		stripped, debug, Number(n.Symbols), Number(n.Exported), Number(n.Imported))}
 	if n.Recovered > 0 {
-		lines = append(lines, Count(n.Recovered, "name", "names")+" recovered from Swift's metadata")
+		lines = append(lines, Count(n.Recovered, "name", "names")+" recovered from metadata")
 	}
 	return lines
 }
