@@ -88,7 +88,7 @@ func (c *candidate) set(s program.Symbol) {
 
 func (c *candidate) result(p *program.Program) Symbol {
 	s := Symbol{
-		Address: c.Address, Display: string(c.display), Role: RoleOf(c.tree, c.Code),
+		Address: c.Address, Display: string(c.display), Role: c.role(),
 		Image: p.Image.Path, Exported: c.Exported, Recovered: c.Recovered(),
 	}
 	if !s.Recovered {
@@ -160,7 +160,7 @@ func (r *Report) search(p *program.Program, q Query) error {
 				}
 				switch {
 				case q.Match != nil && !q.Match.matches(c):
-				case q.Roles.Allows(RoleOf(c.tree, c.Code)):
+				case q.Roles.Allows(c.role()):
 					batches[batch] = append(batches[batch], c.result(p))
 				default:
 					hidden.Add(1)
