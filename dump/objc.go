@@ -198,6 +198,9 @@ func (o *objcBuilder) spell(e *objcEntry) {
 	}
 	e.Methods = o.methods(e.members, o.requirements(e))
 	e.Properties = o.properties(e.members)
+	for _, p := range e.Properties { // a class copies the mark along with its protocol's property
+		p.Optional = p.Optional && e.Kind == Protocol
+	}
 }
 
 func (e *objcEntry) baseIdentifier() string {
