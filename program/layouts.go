@@ -3,6 +3,7 @@ package program
 import (
 	"sync"
 
+	"github.com/bonnet/bonnet/swift/frozen"
 	"github.com/bonnet/bonnet/swift/layout"
 )
 
@@ -10,6 +11,9 @@ import (
 // program loads when a type first needs one.
 type Layouts struct {
 	*layout.Engine
+
+	// Frozen stands in for the system's libraries, where they are not on disk.
+	Frozen *frozen.Table
 
 	mu        sync.Mutex
 	opened    bool
@@ -19,7 +23,11 @@ type Layouts struct {
 // Layouts returns an engine for p's types. The caller closes it, before p.
 func (p *Program) Layouts(search Search) *Layouts {
 	l := new(Layouts)
-	l.Engine = layout.NewEngine(layout.TargetOf(p.Image), func(yield func(layout.Library) bool) {
+	target := layout.TargetOf(p.Image)
+	if l.Frozen = frozen.Linux(); target.ObjC {
+		l.Frozen = frozen.Apple()
+	}
+	l.Engine = layout.NewEngine(target, func(yield func(layout.Library) bool) {
 		if !yield(p.Swift()) {
 			return
 		}
@@ -28,6 +36,7 @@ func (p *Program) Layouts(search Search) *Layouts {
 				return
 			}
 		}
+		yield(l.Frozen)
 	})
 	return l
 }

@@ -30,7 +30,7 @@ func (e *Engine) nominal(t *demangle.Node) *Layout {
 		return e.reference(t, anyObject)
 	case c.Nominal == nil:
 		return unknown(t, name.String()+" is not a type")
-	case isForeign:
+	case isForeign && c.Address != 0: // one from a table lists all of its fields
 		l = e.foreign(t, c)
 	default:
 		l = e.valueType(t, c)
@@ -56,6 +56,8 @@ func (e *Engine) storedLayout(name *demangle.Node) *metadata.StoredLayout {
 func bind(t *demangle.Node, c *metadata.Context) (bindings, string) {
 	b := bindings{c.Params, metadata.Arguments(t)}
 	switch {
+	case c.Nominal.IsHidden:
+		return b, fmt.Sprintf("%s is resilient, and its library is not at hand", c)
 	case len(b.args) != len(b.params):
 		return b, fmt.Sprintf("%s takes %d generic arguments, and has %d", c, len(b.params), len(b.args))
 	case len(c.Nominal.Fields) != c.Nominal.NumFields:

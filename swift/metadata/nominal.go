@@ -13,6 +13,10 @@ type Nominal struct {
 	NumFields    int
 	PayloadCases int
 
+	// IsHidden says that the type is resilient, and that its fields are left out as
+	// they may differ in the library that the program will load. No image sets it.
+	IsHidden bool
+
 	// HasRuntimePayloadSize says that an enum has several payloads, and that their
 	// size depends on generic arguments or on another module.
 	HasRuntimePayloadSize bool
