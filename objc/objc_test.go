@@ -6,6 +6,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/bonnet/bonnet/image"
@@ -46,6 +47,61 @@ func TestMembersAgreeWithLLVM(t *testing.T) {
 	slices.Sort(want)
 	if len(want) == 0 || !slices.Equal(got, slices.Compact(want)) {
 		t.Errorf("got %q\nwant %q", got, want)
+	}
+}
+
+// TestCorpusAgreesWithLLVM compares every method, ivar and property of a real
+// framework. llvm-objdump can follow classic binds only.
+func TestCorpusAgreesWithLLVM(t *testing.T) {
+	img, err := image.Open(testenv.CorpusFile(t, "Detox"), image.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer img.Close()
+	got, want := map[string]bool{}, map[string]bool{}
+	add := func(m objc.Members) {
+		for _, method := range slices.Concat(m.Methods, m.ClassMethods) {
+			got["method "+method.Selector] = true
+		}
+		for _, property := range slices.Concat(m.Properties, m.ClassProperties) {
+			got["property "+property.Name+" "+property.Attributes] = true
+		}
+	}
+	catalog := objc.Read(img)
+	for _, class := range catalog.Classes {
+		add(class.Members)
+		for _, ivar := range class.Ivars {
+			got[fmt.Sprintf("ivar %s %d %d", ivar.Name, ivar.Offset, ivar.Size)] = true
+		}
+	}
+	for _, category := range catalog.Categories {
+		add(category.Members)
+	}
+	for _, protocol := range catalog.Protocols {
+		add(protocol.Members)
+	}
+
+	listing := testenv.Output(t, "llvm-objdump", "--macho", "--objc-meta-data", "--arch=arm64", img.Path)
+	each := func(pattern string) [][]string { return regexp.MustCompile(pattern).FindAllStringSubmatch(listing, -1) }
+	for _, m := range each(`name 0x\w+ (?:\(0x\w+\) )?(\S+)\n\s+types `) {
+		want["method "+m[1]] = true
+	}
+	for _, m := range each(`name 0x\w+ (\S+)\n\s+attributes 0x\w+ (.*)`) {
+		want["property "+m[1]+" "+m[2]] = true
+	}
+	for _, m := range each(`offset 0x\w+ (\d+)\n\s+name 0x\w+ (\S+)\n.*\n.*\n\s+size (\d+)`) {
+		offset, _ := strconv.ParseUint(m[1], 10, 64) // it reads 64 bits where there are 32
+		want[fmt.Sprintf("ivar %s %d %s", m[2], uint32(offset), m[3])] = true
+	}
+	for member := range want {
+		if !got[member] {
+			t.Errorf("no %s", member)
+		}
+	}
+	// llvm-objdump lists neither a protocol's optional methods nor its properties.
+	t.Logf("llvm-objdump lists %d of %d members", len(want), len(got))
+	if len(want) < len(got)*3/4 {
+		t.Error("too few members were compared")
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/bonnet/bonnet/internal/testenv"
 )
 
 var update = flag.Bool("update", false, "rewrite the files that scripts compare with")
@@ -19,7 +21,8 @@ func TestMain(m *testing.M) {
 }
 
 // TestScripts runs testdata/script. $EXAMPLES is the folder of the committed
-// example programs, and "status N CMD..." runs a command that must exit with N.
+// example programs. "status N CMD..." runs a command that must exit with N, and
+// "corpus NAME" sets $FILE to a file of the corpus.
 func TestScripts(t *testing.T) {
 	examples, err := filepath.Abs("../../examples")
 	if err != nil {
@@ -29,12 +32,20 @@ func TestScripts(t *testing.T) {
 		Dir:           "testdata/script",
 		UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
+			env.Values[currentTest{}] = env.T()
 			env.Setenv("EXAMPLES", examples)
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"status": expectStatus,
+			"corpus": func(ts *testscript.TestScript, _ bool, args []string) {
+				ts.Setenv("FILE", testenv.CorpusFile(ts.Value(currentTest{}).(testing.TB), args[0]))
+			},
+		},
 	})
 }
+
+type currentTest struct{}
 
 func expectStatus(ts *testscript.TestScript, negated bool, args []string) {
 	if negated || len(args) < 2 {
