@@ -20,6 +20,7 @@ type input struct {
 	all     bool
 
 	debugFile, sysroot string
+	libraryFolders     []string
 }
 
 func (in *input) addFlags(cmd *cobra.Command) {
@@ -32,6 +33,15 @@ func (in *input) addFlags(cmd *cobra.Command) {
 	cmd.MarkFlagsMutuallyExclusive("image", "all")
 	_ = cmd.RegisterFlagCompletionFunc("arch", // fails only for a flag that does not exist
 		cobra.FixedCompletions([]string{"arm64", "arm64e", "x86_64"}, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// addLibraryFlags adds the flags of a command that reads the libraries of FILE.
+func (in *input) addLibraryFlags(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVarP(&in.libraryFolders, "library-path", "L", nil, "look for libraries in `DIR` first")
+}
+
+func (in *input) search() program.Search {
+	return program.Search{Sysroot: in.sysroot, Folders: in.libraryFolders}
 }
 
 // A selection is the images of a FILE that the flags ask for.

@@ -23,7 +23,6 @@ type lookupCommand struct {
 	roles       []string
 	mangled     bool
 	libraries   bool
-	search      program.Search
 
 	addresses   []string
 	loadAddress string
@@ -56,10 +55,10 @@ kind of thunk. A leading "-" leaves one out. The roles:
 	flags.StringSliceVar(&c.roles, "role", nil, "keep only these `ROLES`, or leave out those after a \"-\"")
 	flags.BoolVarP(&c.mangled, "mangled", "m", false, "show mangled names too")
 	flags.BoolVar(&c.libraries, "libs", false, "also search the libraries that FILE loads")
-	flags.StringArrayVarP(&c.search.Folders, "library-path", "L", nil, "look for libraries in `DIR` first")
 	flags.StringSliceVarP(&c.addresses, "address", "a", nil, "name each hexadecimal `ADDR`")
 	flags.StringVarP(&c.loadAddress, "load-address", "l", "", "the `ADDR` at which FILE was loaded, as in a crash log")
 	c.input.addFlags(cmd)
+	c.input.addLibraryFlags(cmd)
 	c.output.addFlags(cmd)
 	_ = cmd.RegisterFlagCompletionFunc("role", // fails only for a flag that does not exist
 		cobra.FixedCompletions(roleWords(), cobra.ShellCompDirectiveNoFileComp))
@@ -145,8 +144,7 @@ func (c *lookupCommand) planSearch(byName bool) (_ lookupJob, err error) {
 		return nil, err
 	}
 	if c.libraries {
-		c.search.Sysroot = c.input.sysroot
-		query.Libraries = &c.search
+		query.Libraries = new(c.input.search())
 	}
 	switch {
 	case byName:

@@ -55,6 +55,7 @@ unusable input; 3 a report was printed, but part of the input was damaged.`,
 		newDumpCommand(),
 		newInfoCommand(),
 		newDemangleCommand(),
+		newLayoutCommand(),
 		newLookupCommand(),
 	)
 	return root

@@ -22,12 +22,15 @@ type protocolTraits struct{ classBound, hasWitnessTable bool }
 // markerProtocols of the standard library leave nothing at run time.
 var markerProtocols = []string{"Sendable", "SendableMetatype", "Copyable", "Escapable", "BitwiseCopyable"}
 
+// IsMarker reports whether t is such a protocol. It has no descriptor and no witness table.
+func IsMarker(t *demangle.Node) bool { return slices.Contains(markerProtocols, source.StdlibName(t)) }
+
 // protocol returns what a protocol adds to an existential, or why that is unknown.
 func (e *Engine) protocol(t *demangle.Node) (protocolTraits, string) {
 	switch {
 	case metadata.ModuleOf(t) == metadata.ForeignModule:
 		return protocolTraits{classBound: true}, ""
-	case slices.Contains(markerProtocols, source.StdlibName(t)):
+	case IsMarker(t):
 		return protocolTraits{}, ""
 	}
 	c := e.Declaration(t)

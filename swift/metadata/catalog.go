@@ -22,6 +22,7 @@ type Catalog struct {
 	image  *image.Image
 	byType map[identity][]*Conformance
 	byPath map[string]*Context
+	slots  slotNames
 
 	legacy         func() *Legacy
 	builtinLayouts func() map[identity]*StoredLayout

@@ -120,10 +120,11 @@ func (r *Reader) ImportedMethod(symbol string) (*demangle.Node, Method) {
 	if err != nil || descriptor.Kind != demangle.MethodDescriptor {
 		return nil, Method{}
 	}
-	return descriptor.Child(0), methodLike(descriptor.Child(0))
+	return descriptor.Child(0), MethodOf(descriptor.Child(0))
 }
 
-func methodLike(entity *demangle.Node) Method {
+// MethodOf returns the flags that the slot of a function or an accessor must have.
+func MethodOf(entity *demangle.Node) Method {
 	m := Method{Kind: Function, IsInstance: entity.Kind != demangle.Static}
 	if !m.IsInstance {
 		entity = entity.Child(0)

@@ -1,8 +1,6 @@
 package metadata
 
 import (
-	"fmt"
-
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/swift/demangle"
 )
@@ -18,8 +16,7 @@ type Name struct {
 // Names returns a name for each descriptor, metadata, accessor, vtable entry and
 // witness. An address has several if the linker merged identical functions.
 func (c *Catalog) Names() []Name {
-	n := namer{Catalog: c, described: map[memory.Address]*demangle.Node{}}
-	n.readMethodSymbols()
+	n := namer{Catalog: c}
 	for _, t := range c.Types {
 		n.nameType(t)
 	}
@@ -35,22 +32,7 @@ func (c *Catalog) Names() []Name {
 
 type namer struct {
 	*Catalog
-	names     []Name
-	described map[memory.Address]*demangle.Node // methods, by their descriptor
-}
-
-// readMethodSymbols learns the names of methods from the symbols of their
-// descriptors, which a stripped library still exports.
-func (n *namer) readMethodSymbols() {
-	symbols, _ := n.image.Symbols() // the image reports its own damage
-	var parser demangle.Demangler
-	for i := range symbols {
-		if name := symbols[i].Name; len(name) > 2 && name[len(name)-2:] == "Tq" {
-			if global, err := parser.Parse(name); err == nil {
-				n.described[symbols[i].Address] = global.Child(0).Child(0)
-			}
-		}
-	}
+	names []Name
 }
 
 func (n *namer) add(addr memory.Address, parts ...*demangle.Node) {
@@ -148,18 +130,15 @@ func (n *namer) nameConformance(c *Conformance) {
 			}
 		case w.Requirement.Kind == demangle.MethodDescriptor:
 			requirement := w.Requirement.Child(0)
-			n.addFunction(w.Impl.Address, methodLike(requirement), node(demangle.ProtocolWitness, conformance, requirement))
+			n.addFunction(w.Impl.Address, MethodOf(requirement), node(demangle.ProtocolWitness, conformance, requirement))
 		}
 	}
 }
 
 // method returns the entity in one of c's slots.
 func (n *namer) method(c *Context, slot int) *demangle.Node {
-	m := c.Methods()[slot]
-	if entity := n.described[m.Address]; entity != nil {
-		return entity
-	}
-	return unnamedMethod(c, m, fmt.Sprintf("%s in slot %d", m.Kind, slot))
+	member, _ := n.Member(c, slot)
+	return member
 }
 
 // unnamedMethod returns a method of c that has a description for a name, and no type.

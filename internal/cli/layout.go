@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bonnet/bonnet/internal/render"
+	"github.com/bonnet/bonnet/layouts"
+	"github.com/bonnet/bonnet/program"
+)
+
+type layoutCommand struct {
+	in      input
+	out     output
+	options layouts.Options
+}
+
+var layoutOrders = []string{string(layouts.BySize), string(layouts.ByPadding), string(layouts.ByReferences), string(layouts.ByName)}
+
+func newLayoutCommand() *cobra.Command {
+	var c layoutCommand
+	cmd := &cobra.Command{
+		Use:   "layout FILE [TYPE...]",
+		Short: "Show how Swift types lie in memory, and how their methods are dispatched",
+		Long: `Show how Swift types lie in memory, and how their methods are dispatched: sizes,
+offsets, padding, enum tags, vtables and witness tables. Stripping changes none
+of the figures.
+
+A TYPE is a short or a qualified name, or a type as Swift source spells it. With
+no TYPE, the file's types are ranked in a table, and --json gives each in full.`,
+		Example: `  bonnet layout App Label
+  bonnet layout App 'Box<Int>' '[String: Node?]' '(Bool, Int)' --expand
+  bonnet layout App --sort padding --module App
+  bonnet layout App --json | jq '.layouts[] | select(.reordered) | .type'`,
+		RunE: c.run,
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&c.options.Expand, "expand", false, "open the values inside each field")
+	flags.StringVar((*string)(&c.options.Order), "sort", string(layouts.BySize), "rank by `KEY`: size, padding, references or name")
+	flags.IntVarP(&c.options.Limit, "limit", "n", 20, "show the first `N` types, or 0 for all; JSON has all unless this is given")
+	flags.StringSliceVar(&c.options.Modules, "module", nil, "only the types of the module `NAME` (repeatable)")
+	c.in.addFlags(cmd)
+	c.in.addLibraryFlags(cmd)
+	c.out.addFlags(cmd)
+	_ = cmd.RegisterFlagCompletionFunc("sort", // fails only for a flag that does not exist
+		cobra.FixedCompletions(layoutOrders, cobra.ShellCompDirectiveNoFileComp))
+	return cmd
+}
+
+func (c *layoutCommand) run(cmd *cobra.Command, args []string) error {
+	given, opts := cmd.Flags().Changed, &c.options
+	switch {
+	case len(args) == 0:
+		return usageError(cmd, "layout takes a FILE")
+	case !slices.Contains(layoutOrders, string(opts.Order)):
+		return usageError(cmd, "--sort: %q is none of size, padding, references and name", opts.Order)
+	case opts.Limit < 0:
+		return usageError(cmd, "-n cannot be negative")
+	case len(args) > 1 && (given("sort") || given("limit") || given("module")):
+		return usageError(cmd, "--sort, -n and --module rank all types, so they do not go with a TYPE")
+	case len(args) == 1 && opts.Expand && !c.out.json:
+		return usageError(cmd, "--expand goes with a TYPE, or with --json")
+	}
+	opts.Types, opts.Search = args[1:], c.in.search()
+	opts.Brief = len(opts.Types) == 0 && !c.out.json
+	if c.out.json && !given("limit") {
+		opts.Limit = 0
+	}
+	return reportEach(&c.in, &c.out, args[0], c.analyse)
+}
+
+func (c *layoutCommand) analyse(p *program.Program, _ bool) (finding, error) {
+	report, err := layouts.Describe(p, c.options)
+	if err != nil {
+		return finding{}, err
+	}
+	f := finding{
+		report: report, empty: len(report.Layouts) == 0,
+		text: func(w *render.Writer) { render.Layouts(w, report) },
+		warn: func() {
+			for _, unresolved := range report.Unresolved {
+				warn("%v", unresolved)
+			}
+		},
+	}
+	switch {
+	case len(report.Problems) > 0:
+		f.status = statusDamaged
+	case len(report.Unresolved) > 0 || f.empty && len(c.options.Modules) > 0:
+		f.status = statusNegative
+	}
+	return f, nil
+}

@@ -1,0 +1,311 @@
+package layouts
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bonnet/bonnet/program"
+	"github.com/bonnet/bonnet/swift/demangle"
+	"github.com/bonnet/bonnet/swift/layout"
+	"github.com/bonnet/bonnet/swift/metadata"
+	"github.com/bonnet/bonnet/swift/source"
+)
+
+const stdlib = "Swift"
+
+// A declared is a type or a protocol that can be asked for.
+type declared struct {
+	path    string // qualified, with no discriminators
+	ordinal string // "#2", if others have the same path
+	tree    *demangle.Node
+	context *metadata.Context // nil if the program only mentions it
+}
+
+// A directory finds types by the names that people give them.
+type directory struct {
+	catalog  *metadata.Catalog
+	engine   *program.Layouts
+	own      []declared
+	ordinals map[*metadata.Context]string
+	others   func() []declared
+}
+
+func newDirectory(catalog *metadata.Catalog, engine *program.Layouts) *directory {
+	d := &directory{catalog: catalog, engine: engine, own: declaredIn(catalog), ordinals: map[*metadata.Context]string{}}
+	for _, own := range d.own {
+		if own.ordinal != "" {
+			d.ordinals[own.context] = own.ordinal
+		}
+	}
+	d.others = sync.OnceValue(d.listOthers)
+	return d
+}
+
+// declaredIn lists an image's declarations, and a C type once however often it is recorded.
+func declaredIn(catalog *metadata.Catalog) []declared {
+	list := make([]declared, 0, len(catalog.Types)+len(catalog.Protocols))
+	namesakes := make(map[string][]int, cap(list))
+	for _, c := range slices.Concat(catalog.Types, catalog.Protocols) {
+		path := plainPath(c.Tree)
+		if same := namesakes[path]; same == nil || c.Module() != metadata.ForeignModule && list[same[0]].context != c {
+			namesakes[path] = append(same, len(list))
+			list = append(list, declared{path: path, tree: c.Tree, context: c})
+		}
+	}
+	for _, same := range namesakes {
+		for n := 0; len(same) > 1 && n < len(same); n++ {
+			list[same[n]].ordinal = fmt.Sprintf("#%d", n+1)
+		}
+	}
+	return list
+}
+
+// plainPath is [metadata.Path] as a person would type it.
+func plainPath(n *demangle.Node) string {
+	for n = metadata.Unbound(n); n != nil && n.Kind != demangle.Module && !metadata.IsDeclaration(n); {
+		if n.Kind == demangle.Extension {
+			n = metadata.Unbound(n.Child(1))
+		} else {
+			n = n.Child(0) // a function, around a local type
+		}
+	}
+	if n == nil {
+		return ""
+	} else if n.Kind == demangle.Module {
+		return strings.Clone(n.Text)
+	}
+	name, _ := source.Name(n.Child(1))
+	return plainPath(n.Child(0)) + "." + strings.ReplaceAll(strings.Trim(name, "`"), "\u00a0", " ")
+}
+
+// catalogs yields the program's records, then those of the libraries opened so far.
+func (d *directory) catalogs(yield func(*metadata.Catalog) bool) {
+	if !yield(d.catalog) {
+		return
+	}
+	for _, library := range d.engine.Libraries() {
+		if library.Program != nil && !yield(library.Program.Swift()) {
+			return
+		}
+	}
+}
+
+// listOthers lists what the libraries declare, and then what else the program's
+// fields mention: enough to say why its layout is unknown.
+func (d *directory) listOthers() (list []declared) {
+	seen := map[string]bool{}
+	add := func(other declared) {
+		if name := other.path + other.ordinal; !seen[name] {
+			seen[name], list = true, append(list, other)
+		}
+	}
+	for _, own := range d.own {
+		seen[own.path] = true
+	}
+	for catalog := range d.catalogs {
+		if catalog != d.catalog {
+			for _, other := range declaredIn(catalog) {
+				add(other)
+			}
+		}
+	}
+	mention := func(n *demangle.Node) *demangle.Node {
+		if metadata.IsDeclaration(n) {
+			add(declared{path: plainPath(n), tree: metadata.Unbound(n)})
+		}
+		return n
+	}
+	for _, c := range d.catalog.Types {
+		for _, f := range c.Nominal.Fields {
+			metadata.Rewrite(f.Type, mention)
+		}
+		if c.Nominal.Class != nil {
+			metadata.Rewrite(c.Nominal.Class.Superclass, mention)
+		}
+	}
+	return list
+}
+
+// A fit is how well a name fits a path. Lower is better.
+type fit int
+
+const (
+	qualified     fit = iota // App.Outer.Inner
+	unqualified              // Outer.Inner
+	fromStdlibOrC            // the same, where the program's own names would shadow it
+	tail                     // Inner
+	noFit
+)
+
+func fitOf(name, path string) fit {
+	module, rest, _ := strings.Cut(path, ".")
+	switch {
+	case path == name:
+		return qualified
+	case rest == name && (module == stdlib || module == metadata.ForeignModule):
+		return fromStdlibOrC
+	case rest == name:
+		return unqualified
+	case strings.HasSuffix(path, name) && path[len(path)-len(name)-1] == '.':
+		return tail
+	}
+	return noFit
+}
+
+// bestFits returns those of list that name fits best, and no worse than limit.
+func bestFits(list []declared, name string, limit fit) (best []declared) {
+	for _, d := range list {
+		if f := fitOf(name, d.path); f < limit {
+			best, limit = append(best[:0], d), f
+		} else if f == limit {
+			best = append(best, d)
+		}
+	}
+	return best
+}
+
+// find looks as Swift would: at the program's top level, then the standard
+// library's. After those come the program's nested types, then the libraries'.
+func (d *directory) find(name string) []declared {
+	if found := bestFits(d.own, name, fromStdlibOrC); found != nil {
+		return found
+	}
+	if tree := d.standard(strings.TrimPrefix(name, stdlib+".")); tree != nil {
+		return []declared{{tree: tree}}
+	}
+	if found := bestFits(d.own, name, tail); found != nil {
+		return found
+	}
+	return bestFits(d.others(), name, tail)
+}
+
+// standard returns the standard library's declaration of a dotted name, or nil.
+func (d *directory) standard(name string) *demangle.Node {
+	tree := &demangle.Node{Kind: demangle.Module, Text: stdlib}
+	for part := range strings.SplitSeq(name, ".") {
+		tree = &demangle.Node{Kind: demangle.Protocol, Children: []*demangle.Node{tree, {Kind: demangle.Identifier, Text: part}}}
+	}
+	if layout.IsMarker(tree) {
+		return tree
+	}
+	if c := d.engine.Declaration(tree); c != nil {
+		return c.Tree
+	}
+	return nil
+}
+
+func (d *directory) resolve(written string) (*demangle.Node, error) {
+	name, ordinal := splitName(written)
+	found := d.find(name)
+	fitting := slices.DeleteFunc(slices.Clone(found), func(f declared) bool { return ordinal != "" && f.ordinal != ordinal })
+	switch {
+	case len(fitting) == 1:
+		return fitting[0].tree, nil
+	case len(found) > 0:
+		return nil, &NameError{Name: written, Ambiguous: len(fitting) > 1, Candidates: namesOf(found)}
+	}
+	return nil, &NameError{Name: written, Candidates: resembling(name, d.own, d.others())}
+}
+
+// splitName takes off a name's ordinal, and the discriminators that metadata lacks.
+func splitName(written string) (name, ordinal string) {
+	if i := strings.LastIndexByte(written, '#'); i >= 0 {
+		written, ordinal = written[:i], written[i:]
+	}
+	parts := strings.Split(written, ".")
+	for i, part := range parts {
+		if private, ok := strings.CutPrefix(part, "("); ok {
+			parts[i], _, _ = strings.Cut(private, " in ")
+		}
+	}
+	return strings.Join(parts, "."), ordinal
+}
+
+// parse returns the type that text stands for. A generic type with no arguments,
+// or with "<A, B>" as reports spell it, stands for all its instances.
+func (d *directory) parse(text string) (*demangle.Node, error) {
+	t, err := source.ParseType(text, func(name string) (*demangle.Node, error) {
+		t, err := d.resolve(name)
+		if param := parameterNamed(name); param != nil && err != nil && strings.Contains(text, "<") {
+			return param, nil
+		}
+		return t, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if c := declarationOf(d.engine, t); c != nil && len(c.Params) > 0 {
+		if generic := d.engine.Generic(c); len(metadata.Arguments(t)) == 0 || generic.String() == t.String() {
+			return generic, nil
+		}
+	}
+	t = metadata.Rewrite(t, func(n *demangle.Node) *demangle.Node {
+		if metadata.IsBound(n) && err == nil {
+			n, err = d.checkArguments(n)
+		}
+		return n
+	})
+	return t, err
+}
+
+// parameterNamed returns the generic parameter that is printed as "A" or "B1", or nil.
+func parameterNamed(name string) *demangle.Node {
+	if name == "" || name[0] < 'A' || name[0] > 'Z' {
+		return nil
+	}
+	param := metadata.Param{Index: uint64(name[0] - 'A')}
+	if len(name) == 2 && '1' <= name[1] && name[1] <= '9' {
+		param.Depth = uint64(name[1] - '0')
+	} else if len(name) > 1 {
+		return nil
+	}
+	return param.Type()
+}
+
+// checkArguments counts a bound type's own arguments, and gathers those of a pack.
+func (d *directory) checkArguments(bound *demangle.Node) (*demangle.Node, error) {
+	c := d.engine.Declaration(bound)
+	if c == nil || c.Scope() == nil {
+		return bound, nil
+	}
+	params, args := c.Params[min(len(c.Scope().Params), len(c.Params)):], bound.Child(1).Children
+	first := slices.IndexFunc(params, func(p metadata.Param) bool { return p.Kind == metadata.PackParam })
+	if end := first + len(args) - len(params) + 1; first >= 0 && end >= first &&
+		(end != first+1 || metadata.Unwrap(args[first]).Kind != demangle.Pack) {
+		args = slices.Concat(args[:first], []*demangle.Node{{Kind: demangle.Pack, Children: args[first:end]}}, args[end:])
+	}
+	if len(args) != len(params) {
+		return bound, fmt.Errorf("%s takes %d generic arguments, not %d", c, len(params), len(args))
+	}
+	list := &demangle.Node{Kind: demangle.TypeList, Children: args}
+	return &demangle.Node{Kind: bound.Kind, Children: []*demangle.Node{bound.Child(0), list}}, nil
+}
+
+// nameOf returns the name that asks for t, which is spelled as text and declared by c.
+func (d *directory) nameOf(text string, t *demangle.Node, c *metadata.Context) string {
+	ordinal := d.ordinals[c]
+	if ordinal == "" {
+		return text
+	}
+	if t = metadata.Unwrap(t); metadata.IsBound(t) {
+		head := t.Child(0).String()
+		return head + ordinal + strings.TrimPrefix(text, head)
+	}
+	return text + ordinal
+}
+
+func namesOf(list []declared) []string {
+	names := make([]string, len(list))
+	for i, d := range list {
+		names[i] = d.path + d.ordinal
+	}
+	slices.SortStableFunc(names, func(a, b string) int {
+		a, _ = splitName(a)
+		b, _ = splitName(b)
+		return cmp.Compare(a, b)
+	})
+	return names
+}

@@ -1,0 +1,138 @@
+package layouts
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bonnet/bonnet/swift/demangle"
+	"github.com/bonnet/bonnet/swift/layout"
+	"github.com/bonnet/bonnet/swift/metadata"
+	"github.com/bonnet/bonnet/swift/source"
+)
+
+// describe returns the layout of the type t.
+func (b *builder) describe(t *demangle.Node) *Layout {
+	value, c := b.engine.Of(t), declarationOf(b.engine, t)
+	ok := value.IsKnown()
+	out := &Layout{
+		Type: t.String(), Kind: kindOf(value, c), Generic: hasParameters(t),
+		Size: known(value.Size, ok), Stride: known(value.Stride(), ok), Alignment: known(value.Alignment, ok),
+		ExtraInhabitants: known(value.ExtraInhabitants, ok),
+		Trivial:          known(value.IsTrivial, ok), Copyable: known(value.IsCopyable, ok),
+		BitwiseTakable: known(value.IsBitwiseTakable, ok), Boxed: known(value.IsBoxed(), ok),
+		Retains: retainsOf(value), RetainsVary: ok && value.RetainsVary, Ownership: string(value.Ownership),
+		Count: value.Count, Fields: []*Field{}, WitnessTables: []*WitnessTable{},
+	}
+	out.Name = b.names.nameOf(out.Type, t, c)
+
+	inside := value
+	if metadata.Unbound(t).Kind == demangle.Class || c != nil && c.Kind == metadata.KindClass {
+		inside = b.engine.Instance(t)
+		out.Class = b.class(t, c, inside)
+	}
+	out.Unknown, out.Partial = strings.Clone(inside.Unknown), strings.Clone(inside.Partial)
+	out.Padding, out.References = known(inside.Padding(), inside.IsKnown() && inside.Partial == ""), retainsOf(inside)
+	if module := metadata.ModuleOf(t); c == nil || module != metadata.ForeignModule && module != stdlib {
+		out.Reordered = reordering(inside)
+	}
+	if b.Brief {
+		return out
+	}
+
+	scope := &source.Scope{Module: metadata.ModuleOf(t)}
+	for _, f := range inside.Fields {
+		if out.Class != nil && isHeader(f) {
+			out.Header = append(out.Header, b.field(scope, f, 0))
+			continue
+		}
+		field := b.field(scope, f, 0)
+		if f.Owner != nil && f.Owner != inside.Type {
+			field.InheritedFrom = f.Owner.String()
+		}
+		out.Fields = append(out.Fields, field)
+	}
+	out.Enum = b.enum(scope, value)
+	out.WitnessTables = b.witnessTables(t, c)
+	return out
+}
+
+func kindOf(l *layout.Layout, c *metadata.Context) string {
+	if c != nil && c.Nominal != nil && c.Nominal.Class != nil && c.Nominal.Class.IsActor {
+		return "actor"
+	}
+	if c != nil {
+		return c.Kind.String()
+	}
+	switch t := metadata.Unbound(l.Type); {
+	case t.Kind == demangle.Class:
+		return "class"
+	case t.Kind == demangle.Structure:
+		return "struct"
+	case t.Kind == demangle.Enum:
+		return "enum"
+	case t.Kind == demangle.ProtocolList && len(metadata.Protocols(t)) == 1:
+		return "protocol"
+	}
+	return string(l.Kind)
+}
+
+func hasParameters(t *demangle.Node) (found bool) {
+	metadata.Rewrite(t, func(n *demangle.Node) *demangle.Node {
+		found = found || n.Kind == demangle.DependentGenericParamType
+		return n
+	})
+	return found
+}
+
+func retainsOf(l *layout.Layout) *int { return known(l.Retains, l.IsKnown() && l.Retains >= 0) }
+
+// field reports a part of a value that starts at base.
+func (b *builder) field(scope *source.Scope, f layout.Field, base uint64) *Field {
+	l := f.Layout
+	name, seen := b.spelled[l]
+	if !seen {
+		name = l.Type.String()
+		b.spelled[l] = name
+	}
+	out := &Field{
+		Name: strings.Clone(f.Name), Type: name, Source: scope.Type(l.Type),
+		Offset: known(base+f.Offset, f.HasOffset), Size: known(l.Size, l.IsKnown()), Unknown: strings.Clone(l.Unknown),
+		Retains: retainsOf(l), RetainsVary: l.IsKnown() && l.RetainsVary, Ownership: string(l.Ownership),
+	}
+	if b.spend(len(out.Name)+len(out.Type)+len(out.Unknown)) && b.Expand && f.HasOffset && !isScalar(l) {
+		for _, part := range l.Fields {
+			out.Fields = append(out.Fields, b.field(scope, part, base+f.Offset))
+		}
+	}
+	return out
+}
+
+// isScalar reports whether l only wraps plain bits, as Int does.
+func isScalar(l *layout.Layout) bool {
+	return l.Kind == layout.Struct && len(l.Fields) == 1 && l.Fields[0].Layout.Kind == layout.Builtin
+}
+
+// isHeader reports whether a field of an object is the runtime's.
+func isHeader(f layout.Field) bool {
+	return f.Owner == nil || f.Name == "$defaultActor" || f.Name == "$nonDefaultDistributedActor"
+}
+
+func reordering(l *layout.Layout) *Reordering {
+	better := l.Reordered()
+	if better == nil {
+		return nil
+	}
+	out := &Reordering{Size: better.Size, Saving: l.Size - better.Size}
+	if l.Kind != layout.Object {
+		out.Stride = better.Stride()
+	}
+	for _, f := range better.Fields {
+		switch {
+		case l.Kind != layout.Object || f.Owner == l.Type && !isHeader(f):
+			out.Order = append(out.Order, strings.Clone(f.Name))
+		case isHeader(f) && !slices.Contains(l.Fields, f):
+			return nil // source cannot move an actor's queue
+		}
+	}
+	return out
+}
