@@ -27,6 +27,15 @@ func (p *Program) Layouts(search Search) *Layouts {
 	if l.Frozen = frozen.Linux(); target.ObjC {
 		l.Frozen = frozen.Apple()
 	}
+	fromObjC := newObjCLibrary(func() []*Program {
+		programs := []*Program{p}
+		for _, library := range l.open(p, search) {
+			if library.Program != nil {
+				programs = append(programs, library.Program)
+			}
+		}
+		return programs
+	})
 	l.Engine = layout.NewEngine(target, func(yield func(layout.Library) bool) {
 		if !yield(p.Swift()) {
 			return
@@ -36,7 +45,9 @@ func (p *Program) Layouts(search Search) *Layouts {
 				return
 			}
 		}
-		yield(l.Frozen)
+		if yield(l.Frozen) && target.ObjC {
+			yield(fromObjC)
+		}
 	})
 	return l
 }

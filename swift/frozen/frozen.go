@@ -22,6 +22,9 @@ var (
 	//go:embed stdlib.txt
 	stdlib string
 
+	//go:embed additions.txt
+	additions string
+
 	//go:embed apple.txt
 	apple string
 )
@@ -38,11 +41,11 @@ type Table struct {
 }
 
 // Linux returns a table of the standard library as it is built for Linux.
-func Linux() *Table { return newTable(stdlib) }
+func Linux() *Table { return newTable(stdlib, additions) }
 
 // Apple returns a table of the standard library as it is built for Apple's
 // platforms, with the commonest types of their frameworks.
-func Apple() *Table { return newTable(stdlib, apple) }
+func Apple() *Table { return newTable(stdlib, additions, apple) }
 
 func newTable(texts ...string) *Table {
 	return &Table{

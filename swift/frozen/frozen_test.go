@@ -8,7 +8,12 @@ import (
 )
 
 func TestEveryEntryReads(t *testing.T) {
-	table := Apple()
+	checkEntries(t, Linux())
+	checkEntries(t, Apple())
+}
+
+func checkEntries(t *testing.T, table *Table) {
+	t.Helper()
 	for path := range table.Paths() {
 		c := table.Lookup(path)
 		if !strings.HasPrefix(path, c.Module()+".") || strings.Contains(c.Module(), ".") {

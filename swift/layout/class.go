@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"fmt"
 	"iter"
 
 	"github.com/bonnet/bonnet/swift/demangle"
@@ -28,11 +27,10 @@ func (e *Engine) instance(class *demangle.Node) *Layout {
 	switch {
 	case l != nil:
 		return l
-	case seen || e.depth == MaxDepth:
+	case seen || !e.descend():
 		return unknown(class, "it inherits from itself, or from too many classes")
 	}
 	e.objects[reference] = nil // in progress
-	e.depth++
 	l = e.object(reference.Type)
 	e.depth--
 	e.objects[reference] = l
@@ -43,11 +41,7 @@ func (e *Engine) object(t *demangle.Node) *Layout {
 	name := metadata.Unbound(t)
 	isa := Field{Name: MetadataField, Layout: plain(builtinType("RawPointer"), Metatype, word, word)}
 	if metadata.ModuleOf(name) == metadata.ForeignModule {
-		l := record(t, Object, []Field{isa})
-		if class := name.Child(1); class == nil || class.Text != "NSObject" {
-			l.Unknown = fmt.Sprintf("%s is an Objective-C class, whose size is settled at run time", name)
-		}
-		return l
+		return e.objcObject(t, isa)
 	}
 	c := e.Declaration(name)
 	if c == nil {
@@ -72,7 +66,14 @@ func (e *Engine) object(t *demangle.Node) *Layout {
 	l.Declaration = c
 	l.setInhabitants(inhabitants{})
 	// A class with an ancestor in Objective-C is compiled for a size that the runtime may change.
-	if l.IsKnown() || e.isSwiftRooted(t) {
+	if l.isSlid() {
+		if l.Alignment > word {
+			l.Unknown = "the runtime realigns its fields, after those of its Objective-C ancestor"
+			for i := range l.Fields[2:] {
+				l.Fields[2+i].HasOffset = false
+			}
+		}
+	} else if l.IsKnown() || e.isSwiftRooted(t) {
 		e.reconcile(l, e.storedLayout(name))
 	}
 	return l

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/metadata"
@@ -22,8 +23,11 @@ func (e *Engine) nominal(t *demangle.Node) *Layout {
 		return e.reference(t, referent(!isForeign))
 	}
 	c := e.Declaration(name)
+	stored := e.storedLayout(name)
 	var l *Layout
 	switch {
+	case c == nil && isForeign && e.isForeignObject(name, stored):
+		return e.reference(t, anyObject)
 	case c == nil:
 		l = unknown(t, notFound(t))
 	case c.Kind == metadata.KindClass: // one of Core Foundation's
@@ -36,8 +40,22 @@ func (e *Engine) nominal(t *demangle.Node) *Layout {
 		l = e.valueType(t, c)
 	}
 	l.Declaration = c
-	e.reconcile(l, e.storedLayout(name))
+	e.reconcile(l, stored)
 	return l
+}
+
+// isForeignObject reports whether a C type that has no descriptor is a reference.
+// A typedef keeps its name in Swift only if it names a struct or an enum, which
+// the compiler measures, a class of Core Foundation, or a typed wrapper. One that
+// wraps an object, as NSNotificationName does, has an object's extra inhabitants.
+func (e *Engine) isForeignObject(name *demangle.Node, stored *metadata.StoredLayout) bool {
+	switch {
+	case !e.target.ObjC || name.Kind != demangle.TypeAlias:
+		return false
+	case stored == nil:
+		return strings.HasSuffix(name.Child(1).Text, "Ref")
+	}
+	return stored.Size == word && stored.ExtraInhabitants == e.reference(name, anyObject).ExtraInhabitants
 }
 
 func (e *Engine) storedLayout(name *demangle.Node) *metadata.StoredLayout {

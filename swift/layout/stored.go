@@ -29,7 +29,7 @@ func (e *Engine) reconcile(l *Layout, stored *metadata.StoredLayout) {
 	}
 	if l.IsKnown() {
 		// Attributes that the metadata does not record: @_alignment, and a deinit.
-		if stored.Alignment > l.Alignment {
+		if stored.Alignment > l.Alignment && l.Kind != Object {
 			l.Alignment = stored.Alignment
 		}
 		if stored.KnowsTrivial && !stored.IsTrivial && !l.IsCopyable {
@@ -126,6 +126,10 @@ func adopt(l *Layout, stored *metadata.StoredLayout) {
 // completeForeign finishes the layout of a C type. One with a single field that
 // fills it, such as a typed wrapper of NSString, is as that field is.
 func completeForeign(l *Layout) {
+	if l.Declaration != nil && l.Declaration.Kind == metadata.KindEnum { // an integer that may hold any value
+		l.Kind, l.Partial, l.spare = Builtin, "", spareBits{mask: []byte{}}
+		return
+	}
 	if len(l.Fields) == 1 {
 		only := l.Fields[0]
 		if only.Layout.IsKnown() && only.Layout.Size == l.Size && only.Layout.ExtraInhabitants == l.ExtraInhabitants {
