@@ -32,6 +32,10 @@ type Options struct {
 
 	// Language is the view.
 	Language Language
+
+	// Offsets, if set, adds the figures of each Swift type's layout. It says where
+	// the libraries are that those may depend on.
+	Offsets *program.Search
 }
 
 // Declarations reports what p declares. The report borrows from p.
@@ -64,6 +68,11 @@ func Declarations(p *program.Program, opts Options) (*Report, error) {
 		b.addConformances()
 		objc := b.linkObjC(p.ObjC())
 		report = b.finish(opts)
+		if opts.Offsets != nil {
+			if err := b.addOffsets(report, p, *opts.Offsets); err != nil {
+				return err
+			}
+		}
 		report.Problems = p.Problems()
 		if b.exhausted() {
 			return errTooMuchText

@@ -76,6 +76,8 @@ type Declaration struct {
 	Superclass string `json:"superclass,omitempty"`
 	Note       string `json:"note,omitempty"`
 
+	*Figures // of a type, if offsets were asked for
+
 	// AssociatedTypes are those that a protocol declares, or that the conformances
 	// in Source supply.
 	AssociatedTypes []AssociatedType `json:"associated_types"`
@@ -115,6 +117,8 @@ type Field struct {
 	Mutable   bool   `json:"mutable"`
 	Indirect  bool   `json:"indirect,omitempty"`
 	Ownership string `json:"ownership,omitempty"` // weak, unowned or unowned(unsafe)
+
+	*Placement // of a stored property, if offsets were asked for
 
 	// Source is "" for storage that the compiler added.
 	Source string `json:"source"`

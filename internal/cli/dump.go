@@ -18,6 +18,7 @@ type dumpCommand struct {
 	out     output
 	pattern string
 	split   string
+	offsets bool
 	folders render.ImageFolders
 	options dump.Options
 	shown   render.DumpOptions
@@ -49,8 +50,10 @@ class that Objective-C sees is printed once, as Swift, with its selectors.`,
 	flags.StringSliceVar(&c.options.Modules, "module", nil, "only the declarations of the module `NAME` (repeatable)")
 	flags.StringVar((*string)(&c.options.Language), "lang", "", "only one `VIEW`: swift, or objc for all that Objective-C sees, as headers")
 	flags.BoolVar(&c.shown.Addresses, "addresses", false, "show the address of each descriptor and function")
+	flags.BoolVar(&c.offsets, "offsets", false, "show the size of each Swift type, and the offset of each stored property")
 	flags.StringVar(&c.split, "split", "", "write a file for each type into `DIR`")
 	c.in.addFlags(cmd)
+	c.in.addLibraryFlags(cmd)
 	c.out.addFlags(cmd)
 	cmd.MarkFlagsMutuallyExclusive("split", "json")
 	cmd.MarkFlagsMutuallyExclusive("split", "output")
@@ -65,6 +68,9 @@ func (c *dumpCommand) run(cmd *cobra.Command, args []string) (err error) {
 		if c.options.Type, err = regexp.Compile(c.pattern); err != nil {
 			return usageError(cmd, "--type: %v", err)
 		}
+	}
+	if c.offsets {
+		c.options.Offsets = new(c.in.search())
 	}
 	return reportEach(&c.in, &c.out, args[0], c.analyse)
 }

@@ -100,10 +100,10 @@ func (s *sourceWriter) declarations(list []*dump.Declaration) {
 func (s *sourceWriter) declaration(d *dump.Declaration) {
 	slots := s.unnamedSlots(d)
 	if len(d.AssociatedTypes)+len(d.Fields)+len(d.Members)+len(d.Nested)+len(d.Selectors)+len(slots) == 0 {
-		s.line(Heading, d.Source+" {}", s.address(d.Address), d.Note)
+		s.line(Heading, d.Source+" {}", s.address(d.Address), figuresRemark(d.Figures), d.Note)
 		return
 	}
-	s.line(Heading, d.Source+" {", s.address(d.Address), d.Note)
+	s.line(Heading, d.Source+" {", s.address(d.Address), figuresRemark(d.Figures), d.Note)
 	s.indent, s.started = s.indent+4, false
 	for _, associated := range d.AssociatedTypes {
 		s.line(Plain, associated.Source)
@@ -111,7 +111,7 @@ func (s *sourceWriter) declaration(d *dump.Declaration) {
 	s.gap()
 	for _, f := range d.Fields {
 		if f.Source != "" {
-			s.line(Plain, f.Source)
+			s.line(Plain, f.Source, placementRemark(f.Placement))
 		}
 	}
 	s.members(d.Members)
@@ -123,6 +123,25 @@ func (s *sourceWriter) declaration(d *dump.Declaration) {
 	s.declarations(d.Nested)
 	s.indent, s.wantGap = s.indent-4, false
 	s.line(Heading, "}")
+}
+
+func figuresRemark(f *dump.Figures) string {
+	switch {
+	case f == nil:
+		return ""
+	case f.LayoutUnknown != "":
+		return "size unknown: " + f.LayoutUnknown
+	case f.InstanceSize != nil:
+		return fmt.Sprintf("instance size %d", *f.InstanceSize)
+	}
+	return fmt.Sprintf("size %d, stride %d, alignment %d", *f.Size, *f.Stride, *f.Alignment)
+}
+
+func placementRemark(p *dump.Placement) string {
+	if p == nil {
+		return ""
+	}
+	return "offset " + exact(p.Offset) + ", size " + exact(p.Size)
 }
 
 func (s *sourceWriter) members(list []*dump.Member) {

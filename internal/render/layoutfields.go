@@ -31,7 +31,7 @@ func fieldTable(w *Writer, l *layouts.Layout) {
 		rows = append(rows, paddingRow(used, *end, 0))
 	}
 	const largestMap = 512
-	isDrawn := isWhole && end != nil && *end <= largestMap && len(rows) > 1
+	isDrawn := isWhole && end != nil && 0 < *end && *end <= largestMap && (len(fields) > 1 || fieldsEnd(fields) < *end && len(rows) > 1)
 	cells := make([][]string, len(rows))
 	for i, row := range rows {
 		if !isDrawn {
@@ -64,16 +64,10 @@ func fieldRows(fields []*layouts.Field, depth int, padded bool) (rows []fieldRow
 	var end *uint64
 	for i, f := range fields {
 		row := fieldRow{
-			offset: "?", name: strings.Repeat("  ", depth) + f.Name, typ: f.Source, size: "?", note: fieldNote(f),
+			offset: exact(f.Offset), name: strings.Repeat("  ", depth) + f.Name, typ: f.Source, size: exact(f.Size), note: fieldNote(f),
 		}
-		if strings.HasPrefix(row.typ, "Builtin.") && !strings.HasPrefix(f.Name, "_") {
+		if depth == 0 && strings.HasPrefix(row.typ, "Builtin.") && !strings.HasPrefix(f.Name, "_") {
 			row.typ = "" // a word of a header or a container, which its name describes
-		}
-		if f.Size != nil {
-			row.size = strconv.FormatUint(*f.Size, 10)
-		}
-		if f.Offset != nil {
-			row.offset = strconv.FormatUint(*f.Offset, 10)
 		}
 		switch {
 		case f.Size != nil && *f.Size == 0:
@@ -93,6 +87,14 @@ func fieldRows(fields []*layouts.Field, depth int, padded bool) (rows []fieldRow
 	return rows
 }
 
+// exact spells an offset or a size that may be unknown, with no separators.
+func exact(n *uint64) string {
+	if n == nil {
+		return "?"
+	}
+	return strconv.FormatUint(*n, 10)
+}
+
 func paddingRow(start, end uint64, depth int) fieldRow {
 	row := fieldRow{
 		offset: strconv.FormatUint(start, 10), name: strings.Repeat("  ", depth) + "(padding)", size: strconv.FormatUint(end-start, 10),
@@ -108,9 +110,11 @@ func fieldNote(f *layouts.Field) string {
 	switch {
 	case f.Unknown != "":
 		note = f.Unknown
-	case f.Ownership != "" && f.Ownership != "strong":
+	case f.Ownership != "" && f.Ownership != "strong" && f.Ownership != "bridge object":
 		note = f.Ownership + " reference"
 	case f.Retains == nil || *f.Retains == 0:
+	case *f.Retains == 1 && f.RetainsVary:
+		note = "may hold a reference"
 	case *f.Retains == 1:
 		note = "reference"
 	default:
