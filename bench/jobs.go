@@ -57,6 +57,16 @@ var jobs = []job{
 		peerName: "go-macho", peer: command{"./gomacho", inputFile},
 	},
 	{
+		title: "Lay out sourcekit-lsp", input: toolchainFile("sourcekit-lsp"), required: 0.5,
+		bonnet:   command{"./bonnet", "layout", inputFile, "-n", "0"},
+		peerName: "bonnet dump", peer: command{"./bonnet", "dump", inputFile},
+	},
+	{
+		title: "Lay out sourcekit-lsp, as JSON", input: toolchainFile("sourcekit-lsp"), required: 0.5,
+		bonnet:   command{"./bonnet", "layout", inputFile, "--json"},
+		peerName: "bonnet dump --json", peer: command{"./bonnet", "dump", inputFile, "--json"},
+	},
+	{
 		title: "Lookup in an archive of 1,000 objects", input: staticArchive(1000), required: 1,
 		bonnet:   command{"./bonnet", "lookup", inputFile, "-r", "Item.*total"},
 		peerName: "llvm-nm, swift-demangle, grep",

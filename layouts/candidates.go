@@ -52,7 +52,7 @@ func resembling(name string, lists ...[]declared) []string {
 	slices.SortStableFunc(near, func(a, b candidate) int { return cmp.Compare(a.distance, b.distance) })
 	names := []string{}
 	for _, c := range near[:min(len(near), shown)] {
-		if c.distance <= near[0].distance+1 {
+		if c.distance == near[0].distance {
 			names = append(names, c.name)
 		}
 	}

@@ -26,7 +26,7 @@ func (b *builder) findSubclasses() {
 func (b *builder) className(c *metadata.Context) string {
 	name, seen := b.classNames[c]
 	if !seen {
-		name = c.Tree.String() + b.names.ordinals[c]
+		name = plainPath(c.Tree) + b.names.ordinals[c]
 		b.classNames[c] = name
 	}
 	b.spend(len(name))

@@ -29,7 +29,7 @@ func (b *builder) enum(scope *source.Scope, l *layout.Layout) *Enum {
 			described.Otherwise = en.Strategy == layout.SinglePayload && c.Payload.ExtraInhabitants > 0
 		}
 		if c.Payload != nil && c.Boxed != nil {
-			described.Payload.Type, described.Payload.Source = c.Boxed.String(), scope.Type(c.Boxed)
+			described.Payload.Type, described.Payload.Source = b.spell(c.Boxed), b.source(scope, c.Boxed)
 		}
 		if pattern, ok := l.Pattern(i); ok {
 			described.Pattern = runsOf(pattern, en.PayloadSize)

@@ -12,7 +12,6 @@ import (
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
 	"github.com/bonnet/bonnet/swift/demangle"
-	"github.com/bonnet/bonnet/swift/layout"
 	"github.com/bonnet/bonnet/swift/metadata"
 )
 
@@ -72,19 +71,20 @@ type builder struct {
 	engine  *program.Layouts
 	names   *directory
 
-	spelled    map[*layout.Layout]string
+	spelled    map[*demangle.Node]string
 	subclasses map[*metadata.Context][]*metadata.Context
 	classNames map[*metadata.Context]string
 	slots      map[*metadata.Context][]Slot
 	required   map[*metadata.Context]map[string]int
+	homes      map[*metadata.Context]*metadata.Catalog
 	spent      int
 }
 
 func newBuilder(p *program.Program, engine *program.Layouts, opts Options) *builder {
 	b := &builder{
 		Options: opts, program: p, engine: engine, names: newDirectory(p.Swift(), engine),
-		spelled: map[*layout.Layout]string{}, classNames: map[*metadata.Context]string{}, slots: map[*metadata.Context][]Slot{},
-		required: map[*metadata.Context]map[string]int{},
+		spelled: map[*demangle.Node]string{}, classNames: map[*metadata.Context]string{}, slots: map[*metadata.Context][]Slot{},
+		required: map[*metadata.Context]map[string]int{}, homes: map[*metadata.Context]*metadata.Catalog{},
 	}
 	b.findSubclasses()
 	return b
@@ -110,6 +110,7 @@ func (b *builder) report() (*Report, error) {
 			r.Layouts = append(r.Layouts, b.describe(t))
 		}
 	}
+	r.Notes = append(r.Notes, b.names.notes...)
 	if len(b.Types) == 0 {
 		b.rankAll(r)
 	}
@@ -225,12 +226,18 @@ func (b *builder) noteMissingLibraries(r *Report) {
 
 // catalogOf returns the records of the image that declares c, or nil.
 func (b *builder) catalogOf(c *metadata.Context) *metadata.Catalog {
+	home, seen := b.homes[c]
+	if seen {
+		return home
+	}
 	for catalog := range b.names.catalogs {
 		if catalog.Declaration(c.Tree) == c {
-			return catalog
+			home = catalog
+			break
 		}
 	}
-	return nil
+	b.homes[c] = home
+	return home
 }
 
 // declarationOf returns the declaration of a nominal type, or nil.

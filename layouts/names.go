@@ -18,9 +18,9 @@ const stdlib = "Swift"
 
 // A declared is a type or a protocol that can be asked for.
 type declared struct {
-	path    string // qualified, with no discriminators
-	ordinal string // "#2", if others have the same path
-	tree    *demangle.Node
+	path    string            // qualified, with no discriminators
+	ordinal string            // "#2", if others have the same path
+	tree    *demangle.Node    // nil for one in the table of frozen types, which is read on demand
 	context *metadata.Context // nil if the program only mentions it
 }
 
@@ -31,6 +31,7 @@ type directory struct {
 	own      []declared
 	ordinals map[*metadata.Context]string
 	others   func() []declared
+	notes    []string // on the choices that were made
 }
 
 func newDirectory(catalog *metadata.Catalog, engine *program.Layouts) *directory {
@@ -112,6 +113,9 @@ func (d *directory) listOthers() (list []declared) {
 			}
 		}
 	}
+	for path := range d.engine.Frozen.Paths() {
+		add(declared{path: path})
+	}
 	mention := func(n *demangle.Node) *demangle.Node {
 		if metadata.IsDeclaration(n) {
 			add(declared{path: plainPath(n), tree: metadata.Unbound(n)})
@@ -171,6 +175,11 @@ func bestFits(list []declared, name string, limit fit) (best []declared) {
 // library's. After those come the program's nested types, then the libraries'.
 func (d *directory) find(name string) []declared {
 	if found := bestFits(d.own, name, fromStdlibOrC); found != nil {
+		note := fmt.Sprintf("%s is taken to be %s, not Swift.%[1]s.", name, found[0].path)
+		if len(found) == 1 && fitOf(name, found[0].path) == unqualified && d.engine.Frozen.Lookup(stdlib+"."+name) != nil &&
+			!slices.Contains(d.notes, note) {
+			d.notes = append(d.notes, note)
+		}
 		return found
 	}
 	if tree := d.standard(strings.TrimPrefix(name, stdlib+".")); tree != nil {
@@ -202,6 +211,8 @@ func (d *directory) resolve(written string) (*demangle.Node, error) {
 	found := d.find(name)
 	fitting := slices.DeleteFunc(slices.Clone(found), func(f declared) bool { return ordinal != "" && f.ordinal != ordinal })
 	switch {
+	case len(fitting) == 1 && fitting[0].tree == nil:
+		return d.engine.Frozen.Lookup(fitting[0].path).Tree, nil
 	case len(fitting) == 1:
 		return fitting[0].tree, nil
 	case len(found) > 0:
@@ -224,69 +235,13 @@ func splitName(written string) (name, ordinal string) {
 	return strings.Join(parts, "."), ordinal
 }
 
-// parse returns the type that text stands for. A generic type with no arguments,
-// or with "<A, B>" as reports spell it, stands for all its instances.
-func (d *directory) parse(text string) (*demangle.Node, error) {
-	t, err := source.ParseType(text, func(name string) (*demangle.Node, error) {
-		t, err := d.resolve(name)
-		if param := parameterNamed(name); param != nil && err != nil && strings.Contains(text, "<") {
-			return param, nil
-		}
-		return t, err
-	})
-	if err != nil {
-		return nil, err
-	}
-	if c := declarationOf(d.engine, t); c != nil && len(c.Params) > 0 {
-		if generic := d.engine.Generic(c); len(metadata.Arguments(t)) == 0 || generic.String() == t.String() {
-			return generic, nil
-		}
-	}
-	t = metadata.Rewrite(t, func(n *demangle.Node) *demangle.Node {
-		if metadata.IsBound(n) && err == nil {
-			n, err = d.checkArguments(n)
-		}
-		return n
-	})
-	return t, err
-}
-
-// parameterNamed returns the generic parameter that is printed as "A" or "B1", or nil.
-func parameterNamed(name string) *demangle.Node {
-	if name == "" || name[0] < 'A' || name[0] > 'Z' {
-		return nil
-	}
-	param := metadata.Param{Index: uint64(name[0] - 'A')}
-	if len(name) == 2 && '1' <= name[1] && name[1] <= '9' {
-		param.Depth = uint64(name[1] - '0')
-	} else if len(name) > 1 {
-		return nil
-	}
-	return param.Type()
-}
-
-// checkArguments counts a bound type's own arguments, and gathers those of a pack.
-func (d *directory) checkArguments(bound *demangle.Node) (*demangle.Node, error) {
-	c := d.engine.Declaration(bound)
-	if c == nil || c.Scope() == nil {
-		return bound, nil
-	}
-	params, args := c.Params[min(len(c.Scope().Params), len(c.Params)):], bound.Child(1).Children
-	first := slices.IndexFunc(params, func(p metadata.Param) bool { return p.Kind == metadata.PackParam })
-	if end := first + len(args) - len(params) + 1; first >= 0 && end >= first &&
-		(end != first+1 || metadata.Unwrap(args[first]).Kind != demangle.Pack) {
-		args = slices.Concat(args[:first], []*demangle.Node{{Kind: demangle.Pack, Children: args[first:end]}}, args[end:])
-	}
-	if len(args) != len(params) {
-		return bound, fmt.Errorf("%s takes %d generic arguments, not %d", c, len(params), len(args))
-	}
-	list := &demangle.Node{Kind: demangle.TypeList, Children: args}
-	return &demangle.Node{Kind: bound.Kind, Children: []*demangle.Node{bound.Child(0), list}}, nil
-}
-
 // nameOf returns the name that asks for t, which is spelled as text and declared by c.
 func (d *directory) nameOf(text string, t *demangle.Node, c *metadata.Context) string {
 	ordinal := d.ordinals[c]
+	// A plain name is shorter than "(extension in App):Swift.Array<A where ...>.Item".
+	if c != nil && strings.ContainsAny(text, "( ") && d.engine.Generic(c).String() == text {
+		return plainPath(c.Tree) + ordinal
+	}
 	if ordinal == "" {
 		return text
 	}

@@ -44,8 +44,8 @@ type Summary struct {
 type Layout struct {
 	Type string `json:"type"`
 
-	// Name asks for this type again. It is Type, with an ordinal such as "#2" where
-	// private types share a name.
+	// Name asks for this type again. It is Type without mention of extensions, and
+	// with an ordinal such as "#2" where private types share a name.
 	Name string `json:"name"`
 
 	// Kind is struct, enum, class, actor, protocol, tuple, existential, function,
@@ -99,7 +99,7 @@ func (l *Layout) Footprint() *uint64 {
 type Field struct {
 	Name   string `json:"name"`
 	Type   string `json:"type"`
-	Source string `json:"-"`
+	Source string `json:"source,omitempty"` // only where types were named
 
 	Offset  *uint64 `json:"offset"` // from the start of the outermost value or object
 	Size    *uint64 `json:"size"`
@@ -203,10 +203,11 @@ type Slot struct {
 
 // A WitnessTable lists a protocol's requirements, and for a conformance what meets them.
 type WitnessTable struct {
-	Protocol string          `json:"protocol"`
-	Address  *memory.Address `json:"address"` // nil for one that the runtime builds
-	Entries  []*Slot         `json:"entries"`
-	Unknown  string          `json:"unknown,omitempty"` // why entries are missing
+	Protocol   string          `json:"protocol"`
+	Address    *memory.Address `json:"address"`              // nil for one that the runtime builds
+	Conditions []string        `json:"conditions,omitempty"` // under which the type conforms
+	Entries    []*Slot         `json:"entries,omitzero"`     // nil in a ranked report
+	Unknown    string          `json:"unknown,omitempty"`    // why entries are missing
 }
 
 // known returns value, or nil unless ok.

@@ -15,7 +15,7 @@ func (b *builder) describe(t *demangle.Node) *Layout {
 	value, c := b.engine.Of(t), declarationOf(b.engine, t)
 	ok := value.IsKnown()
 	out := &Layout{
-		Type: t.String(), Kind: kindOf(value, c), Generic: hasParameters(t),
+		Type: t.String(), Kind: kindOf(value, c), Generic: (c == nil || len(c.Params) > 0) && hasParameters(t),
 		Size: known(value.Size, ok), Stride: known(value.Stride(), ok), Alignment: known(value.Alignment, ok),
 		ExtraInhabitants: known(value.ExtraInhabitants, ok),
 		Trivial:          known(value.IsTrivial, ok), Copyable: known(value.IsCopyable, ok),
@@ -47,7 +47,7 @@ func (b *builder) describe(t *demangle.Node) *Layout {
 		}
 		field := b.field(scope, f, 0)
 		if f.Owner != nil && f.Owner != inside.Type {
-			field.InheritedFrom = f.Owner.String()
+			field.InheritedFrom = b.spell(f.Owner)
 		}
 		out.Fields = append(out.Fields, field)
 	}
@@ -86,18 +86,34 @@ func hasParameters(t *demangle.Node) (found bool) {
 
 func retainsOf(l *layout.Layout) *int { return known(l.Retains, l.IsKnown() && l.Retains >= 0) }
 
+// spell returns a tree as swift-demangle prints it.
+func (b *builder) spell(tree *demangle.Node) string {
+	tree = metadata.Unwrap(tree)
+	name, seen := b.spelled[tree]
+	if !seen {
+		name = tree.String()
+		b.spelled[tree] = name
+	}
+	return name
+}
+
+func (b *builder) source(scope *source.Scope, t *demangle.Node) string {
+	if len(b.Types) == 0 {
+		return ""
+	}
+	return scope.Type(t)
+}
+
 // field reports a part of a value that starts at base.
 func (b *builder) field(scope *source.Scope, f layout.Field, base uint64) *Field {
 	l := f.Layout
-	name, seen := b.spelled[l]
-	if !seen {
-		name = l.Type.String()
-		b.spelled[l] = name
-	}
 	out := &Field{
-		Name: strings.Clone(f.Name), Type: name, Source: scope.Type(l.Type),
+		Name: strings.Clone(f.Name), Type: b.spell(l.Type), Source: b.source(scope, l.Type),
 		Offset: known(base+f.Offset, f.HasOffset), Size: known(l.Size, l.IsKnown()), Unknown: strings.Clone(l.Unknown),
 		Retains: retainsOf(l), RetainsVary: l.IsKnown() && l.RetainsVary, Ownership: string(l.Ownership),
+	}
+	if l.Kind == layout.Existential && len(l.Fields) > 0 {
+		out.Ownership = string(l.Fields[0].Layout.Ownership)
 	}
 	if b.spend(len(out.Name)+len(out.Type)+len(out.Unknown)) && b.Expand && f.HasOffset && !isScalar(l) {
 		for _, part := range l.Fields {

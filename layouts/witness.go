@@ -11,7 +11,7 @@ import (
 	"github.com/bonnet/bonnet/swift/source"
 )
 
-const protocolAway = "the protocol is declared in a library that is not at hand"
+const protocolAway = "the protocol's library is not at hand"
 
 // witnessTables returns the program's conformances of a nominal type or, for an
 // existential, the requirements of its protocols.
@@ -25,7 +25,8 @@ func (b *builder) witnessTables(t *demangle.Node, c *metadata.Context) []*Witnes
 			}
 		}
 	}
-	if c != nil || metadata.IsDeclaration(t) {
+	// What a program adds to every Optional or Array says little of one of them.
+	if metadata.IsDeclaration(t) && (c == nil || len(c.Params) == 0 || b.catalogOf(c) == b.program.Swift()) {
 		for _, conformance := range b.program.Swift().ConformancesOf(t) {
 			tables = append(tables, b.conformance(conformance))
 		}
@@ -36,23 +37,38 @@ func (b *builder) witnessTables(t *demangle.Node, c *metadata.Context) []*Witnes
 
 // requirements returns a protocol's table, with nothing in its entries.
 func (b *builder) requirements(protocol *demangle.Node) *WitnessTable {
-	table := &WitnessTable{Protocol: protocol.String(), Entries: []*Slot{}}
+	table := &WitnessTable{Protocol: b.spell(protocol), Entries: []*Slot{}}
 	c := b.engine.Declaration(protocol)
 	if c == nil || c.Protocol == nil || b.catalogOf(c) == nil {
 		table.Unknown = protocolAway
 		return table
 	}
-	for _, slot := range b.slotsOf(c) {
-		if b.spend(len(slot.Name)) {
-			table.Entries = append(table.Entries, &slot)
-		}
+	slots := slices.Clone(b.slotsOf(c))
+	table.Entries = slices.Grow(table.Entries, len(slots))
+	for i := 0; i < len(slots) && b.spend(len(slots[i].Name)); i++ {
+		table.Entries = append(table.Entries, &slots[i])
 	}
 	return table
 }
 
 func (b *builder) conformance(conformance *metadata.Conformance) *WitnessTable {
-	table := b.requirements(conformance.Protocol.Type)
+	// A ranked report would repeat the standard library's requirements for each type.
+	table := &WitnessTable{Protocol: b.spell(conformance.Protocol.Type)}
+	if len(b.Types) > 0 {
+		table = b.requirements(conformance.Protocol.Type)
+	}
 	table.Address = known(conformance.Table, conformance.Table != 0 && !conformance.IsInstantiated)
+	for _, condition := range conformance.Conditions {
+		table.Conditions = append(table.Conditions, new(source.Scope).Requirement(condition))
+	}
+	if b.spend(len(table.Protocol)) && len(b.Types) > 0 {
+		b.fillIn(table, conformance)
+	}
+	return table
+}
+
+// fillIn adds to a table of requirements what a conformance meets them with.
+func (b *builder) fillIn(table *WitnessTable, conformance *metadata.Conformance) {
 	declared := *conformance
 	if table.Unknown == "" {
 		declared.Protocol.Context = b.engine.Declaration(conformance.Protocol.Type) // a library's, too
@@ -70,12 +86,11 @@ func (b *builder) conformance(conformance *metadata.Conformance) *WitnessTable {
 			i = len(table.Entries)
 			table.Entries = append(table.Entries, &Slot{Kind: string(metadata.AssociatedType), Name: strings.Clone(witness.Name), Named: true})
 		}
-		table.Entries[i].Type = witness.Type.String()
+		table.Entries[i].Type = b.spell(witness.Type)
 		if !b.spend(len(table.Entries[i].Type) + i) {
-			break
+			return
 		}
 	}
-	return table
 }
 
 // entryFor returns the entry that a witness fills. A conformance to a resilient
@@ -89,7 +104,7 @@ func (b *builder) entryFor(table *WitnessTable, protocol *metadata.Context, w me
 	}
 	member := w.Requirement.Child(0)
 	if table.Unknown == "" {
-		if slot, ok := b.requirementSlots(protocol)[member.String()]; ok && slot < len(table.Entries) {
+		if slot, ok := b.requirementSlots(protocol)[b.spell(member)]; ok && slot < len(table.Entries) {
 			return table.Entries[slot]
 		}
 	}

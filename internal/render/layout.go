@@ -157,7 +157,19 @@ func betterOrder(w *Writer, l *layouts.Layout) {
 		text += fmt.Sprintf(", stride %d", better.Stride)
 	}
 	remark(w, Heading, text)
-	remark(w, Plain, "  "+strings.Join(better.Order, ", "))
+	const width = 100
+	line := " "
+	for i, name := range better.Order {
+		if i > 0 {
+			line += ","
+		}
+		if i > 0 && len(line)+len(name) > width {
+			remark(w, Plain, line)
+			line = " "
+		}
+		line += " " + name
+	}
+	remark(w, Plain, line)
 }
 
 func enumCases(w *Writer, l *layouts.Layout) {

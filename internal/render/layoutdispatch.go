@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bonnet/bonnet/layouts"
+	"github.com/bonnet/bonnet/swift/metadata"
 )
 
 func classDispatch(w *Writer, l *layouts.Layout) {
@@ -16,6 +17,10 @@ func classDispatch(w *Writer, l *layouts.Layout) {
 	rows := make([][]string, len(l.VTable))
 	for i, slot := range l.VTable {
 		var notes []string
+		origin := "from " + slot.IntroducedBy
+		if len(l.Ancestors) == 0 {
+			origin = ""
+		}
 		if slot.ImplementedBy != slot.IntroducedBy {
 			notes = append(notes, "overridden by "+slot.ImplementedBy)
 		}
@@ -23,9 +28,9 @@ func classDispatch(w *Writer, l *layouts.Layout) {
 			notes = append(notes, "overridden in "+someOf(slot.OverriddenBy, "subclass ", "subclasses "))
 		}
 		if slot.Removed {
-			notes = append(notes, "removed")
+			notes = append(notes, "removed, as nothing calls it")
 		}
-		rows[i] = []string{slotOffset(slot), slot.Name, "from " + slot.IntroducedBy, slotAddress(slot), strings.Join(notes, "; ")}
+		rows[i] = []string{slotOffset(slot), slot.Name, origin, slotAddress(slot), strings.Join(notes, "; ")}
 	}
 	w.Table(layoutIndent+2, []Column{{Right: true}, {Style: Name}, {}, {Style: Faint}, {}}, rows)
 
@@ -70,20 +75,30 @@ func slotAddress(slot *layouts.Slot) string {
 	return slot.Address.String()
 }
 
+// entryKind returns the kind of an entry that holds no function. A function's name tells its kind.
+func entryKind(entry *layouts.Slot) string {
+	if metadata.MethodKind(entry.Kind).IsFunction() {
+		return ""
+	}
+	return entry.Kind
+}
+
 func witnessTable(w *Writer, table *layouts.WitnessTable) {
 	w.EndLine()
-	title := "witness table for " + table.Protocol
+	title := "witness table for " + table.Protocol + prefixed(" where ", strings.Join(table.Conditions, ", "))
 	if table.Address != nil {
 		title += " at " + table.Address.String()
 	}
 	if len(table.Entries) == 0 && table.Unknown == "" {
 		title += ": no requirements"
 	}
-	remark(w, Heading, title)
-	remark(w, Faint, prefixed("  It may not be complete: ", table.Unknown))
+	w.Spaces(layoutIndent)
+	w.Styled(Heading, title)
+	w.Styled(Faint, prefixed("; ", table.Unknown))
+	w.EndLine()
 	rows := make([][]string, len(table.Entries))
 	for i, entry := range table.Entries {
-		rows[i] = []string{slotOffset(entry), entry.Name, entry.Kind, slotAddress(entry) + prefixed("= ", entry.Type)}
+		rows[i] = []string{slotOffset(entry), entry.Name, entryKind(entry), slotAddress(entry) + prefixed("= ", entry.Type)}
 	}
 	w.Table(layoutIndent+2, []Column{{Right: true}, {Style: Name}, {Style: Faint}, {}}, rows)
 }

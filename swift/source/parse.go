@@ -77,7 +77,11 @@ func (p *parser) typ() *demangle.Node {
 	}
 	switch {
 	case p.keyword("any"):
-		p.boxed = p.composition()
+		start := p.at
+		if p.boxed = p.composition(); metadata.IsDeclaration(p.boxed) {
+			p.at = start
+			p.fail("%s is not a protocol", p.boxed)
+		}
 		return p.boxed
 	case p.keyword("some"):
 		p.fail(`"some" hides a type; name the type itself`)

@@ -1,0 +1,3 @@
+private struct Key { var code: UInt16 }
+
+func otherKey() -> Any { Key(code: 1) }
