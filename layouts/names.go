@@ -238,8 +238,8 @@ func splitName(written string) (name, ordinal string) {
 // nameOf returns the name that asks for t, which is spelled as text and declared by c.
 func (d *directory) nameOf(text string, t *demangle.Node, c *metadata.Context) string {
 	ordinal := d.ordinals[c]
-	// A plain name is shorter than "(extension in App):Swift.Array<A where ...>.Item".
-	if c != nil && strings.ContainsAny(text, "( ") && d.engine.Generic(c).String() == text {
+	// A plain name is clearer than "A?", or "(extension in App):Swift.Array<A where ...>.Item".
+	if c != nil && strings.ContainsAny(text, "([?") && d.engine.Generic(c).String() == text {
 		return plainPath(c.Tree) + ordinal
 	}
 	if ordinal == "" {
