@@ -124,7 +124,7 @@ func checkMember(t *testing.T, owner []*dump.Declaration, line string) string {
 	// What overrides Objective-C has no slot that says so.
 	override := "override "
 	if strings.Contains(line, "@objc") {
-		override = "@objc "
+		override = "@objc"
 	}
 	if m := functionLine.FindStringSubmatch(line); m != nil {
 		want(m[2], "static ", " async", " throws", "inout ", override)

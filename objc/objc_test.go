@@ -3,6 +3,7 @@ package objc_test
 import (
 	"encoding/binary"
 	"fmt"
+	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -77,6 +78,8 @@ func TestCorpusAgreesWithLLVM(t *testing.T) {
 	for _, category := range catalog.Categories {
 		add(category.Members)
 	}
+	// llvm-objdump lists neither a protocol's optional methods nor its properties.
+	listed := maps.Clone(got)
 	for _, protocol := range catalog.Protocols {
 		add(protocol.Members)
 	}
@@ -98,10 +101,13 @@ func TestCorpusAgreesWithLLVM(t *testing.T) {
 			t.Errorf("no %s", member)
 		}
 	}
-	// llvm-objdump lists neither a protocol's optional methods nor its properties.
-	t.Logf("llvm-objdump lists %d of %d members", len(want), len(got))
-	if len(want) < len(got)*3/4 {
-		t.Error("too few members were compared")
+	for member := range listed {
+		if !want[member] {
+			t.Errorf("llvm-objdump has no %s", member)
+		}
+	}
+	if len(want) == 0 {
+		t.Error("nothing was compared")
 	}
 }
 
