@@ -76,7 +76,9 @@ func TestCorpusAgreesWithLLVM(t *testing.T) {
 		}
 	}
 	for _, category := range catalog.Categories {
-		add(category.Members)
+		members := category.Members
+		members.ClassProperties = nil // which llvm-objdump does not list
+		add(members)
 	}
 	// llvm-objdump lists neither a protocol's optional methods nor its properties.
 	listed := maps.Clone(got)
