@@ -28,7 +28,7 @@ func (l *Layout) Case(value []byte) (int, bool) {
 // false if they are unknown.
 func (l *Layout) Pattern(i int) (Pattern, bool) {
 	en := l.Enum
-	if en == nil || !l.IsKnown() || l.Partial != "" {
+	if en == nil || !l.IsKnown() || l.Partial != "" || i < 0 || i >= len(en.Cases) {
 		return Pattern{}, false
 	}
 	p := newPattern(l.Size)

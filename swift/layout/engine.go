@@ -17,6 +17,7 @@ const (
 	MaxSize  = 1 << 40 // bytes in one value
 	MaxTypes = 1 << 20 // that one Engine lays out
 	maxKey   = 32 << 10
+	maxSteps = 1 << 17 // of descent, for one answer
 )
 
 // A Library is somewhere that declarations can be found. A [metadata.Catalog] is one.
@@ -44,6 +45,7 @@ type Engine struct {
 	objects map[*Layout]*Layout // by the layout of a reference to them
 	key     []byte
 	depth   int
+	steps   int
 }
 
 // NewEngine returns an Engine that looks for declarations in libraries, in order,
@@ -90,12 +92,12 @@ func (e *Engine) of(t *demangle.Node) *Layout {
 	case l != nil:
 	case seen:
 		return unknown(t, "it contains itself")
-	case e.depth == MaxDepth || len(e.key) > maxKey || len(e.byKey) == MaxTypes:
+	case len(e.key) > maxKey || len(e.byKey) == MaxTypes || !e.descend():
+		e.steps = maxSteps
 		return unknown(t, "it is past the limits on nesting and size")
 	default:
 		key := string(e.key)
 		e.byKey[key] = nil // in progress
-		e.depth++
 		if l = e.compute(t); l.Size > MaxSize {
 			l = unknown(t, fmt.Sprintf("it is larger than %d bytes", uint64(MaxSize)))
 		}
@@ -106,10 +108,30 @@ func (e *Engine) of(t *demangle.Node) *Layout {
 	return l
 }
 
+// descend goes one level down, unless a limit is passed. After that it refuses
+// until the answer is given, since a type that grows as it branches would reach
+// the limit again on each of countless paths. The caller lowers e.depth after it.
+func (e *Engine) descend() bool {
+	switch e.depth {
+	case 0:
+		e.steps = 0
+	case MaxDepth:
+		e.steps = maxSteps
+	}
+	if e.steps == maxSteps {
+		return false
+	}
+	e.steps++
+	e.depth++
+	return true
+}
+
 // appendKey spells a tree so that equal trees have equal keys. It stops soon
 // after maxKey bytes.
 func appendKey(key []byte, n *demangle.Node) []byte {
-	n = metadata.Unwrap(n)
+	if n = metadata.Unwrap(n); n == nil {
+		return append(key, 0)
+	}
 	key = binary.AppendUvarint(key, uint64(n.Kind))
 	key = binary.AppendUvarint(key, n.Index)
 	key = append(append(key, n.Text...), 0)
@@ -128,7 +150,7 @@ func (e *Engine) compute(t *demangle.Node) *Layout {
 	}
 	switch t.Kind {
 	case demangle.Tuple:
-		return e.tuple(t, e.of)
+		return e.tuple(t)
 	case demangle.BuiltinTypeName:
 		return e.builtin(t)
 	case demangle.BuiltinFixedArray:
@@ -146,6 +168,9 @@ func (e *Engine) compute(t *demangle.Node) *Layout {
 	case demangle.ExistentialMetatype:
 		return e.existentialMetatype(t)
 	case demangle.Metatype:
+		if t.Text == thin {
+			return plain(t, Metatype, 0, 1)
+		}
 		return e.alignedPointer(t, Metatype)
 	case demangle.Weak, demangle.Unowned, demangle.Unmanaged:
 		return e.storage(t)

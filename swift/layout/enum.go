@@ -172,7 +172,38 @@ func (e *Engine) commonSpareBits(l *Layout, c *metadata.Context) []byte {
 		payload.clearUsedBits(common)
 		en.unconfirmed = en.unconfirmed || payload.spare.uncertain
 	}
+	if en.unconfirmed {
+		en.unconfirmed = !e.recordedSpareBits(c, common)
+	}
 	return common
+}
+
+// A spareBitsRecorder is a Library that was compiled, and so may list the spare
+// bits of its enums.
+type spareBitsRecorder interface {
+	SpareBits(name *demangle.Node) (metadata.SpareBits, bool)
+}
+
+// recordedSpareBits fills mask with the spare bits that the compiler found in an
+// enum's payloads, and reports whether it recorded them.
+func (e *Engine) recordedSpareBits(c *metadata.Context, mask []byte) bool {
+	for library := range e.libraries {
+		if library.Declaration(c.Tree) != c {
+			continue
+		}
+		recorder, ok := library.(spareBitsRecorder)
+		if !ok {
+			return false
+		}
+		spare, ok := recorder.SpareBits(c.Tree)
+		if !ok || spare.Offset+len(spare.Mask) > len(mask) {
+			return false
+		}
+		clear(mask)
+		copy(mask[spare.Offset:], spare.Mask)
+		return true
+	}
+	return false
 }
 
 func (l *Layout) multiPayload(common []byte) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/metadata"
+	"github.com/bonnet/bonnet/swift/source"
 )
 
 // A generic parameter that has no argument is laid out all the same if its Text
@@ -78,18 +79,42 @@ func (e *Engine) apply(t *demangle.Node, b bindings) *demangle.Node {
 
 // stored returns the layout of a field or a payload, given its declared type.
 func (e *Engine) stored(declared *demangle.Node, b bindings) *Layout {
-	switch t := metadata.Unwrap(declared); {
-	case t == nil:
-	case t.Kind == demangle.Metatype && hasOneValue(t):
-		return plain(e.apply(t, b), Metatype, 0, 1)
-	case t.Kind == demangle.Tuple && holdsMetatype(t) && e.depth < MaxDepth:
-		e.depth++
-		defer func() { e.depth-- }()
-		l := e.tuple(t, func(element *demangle.Node) *Layout { return e.stored(element, b) })
-		l.Type = e.apply(t, b)
-		return l
+	return e.of(e.apply(e.lower(declared), b))
+}
+
+// thin is the Text of a metatype that takes no storage.
+const thin = "thin"
+
+// lower marks the thin metatypes in a declared type. The compiler looks for them
+// through tuples and optionals, and no further.
+func (e *Engine) lower(n *demangle.Node) *demangle.Node {
+	switch {
+	case n == nil:
+		return nil
+	case n.Kind == demangle.Metatype && hasOneValue(n):
+		return &demangle.Node{Kind: n.Kind, Text: thin, Children: n.Children}
+	case !isTransparent(n) || !e.descend():
+		return n
 	}
-	return e.of(e.apply(declared, b))
+	lowered := n
+	for i, child := range n.Children {
+		if child = e.lower(child); child != n.Children[i] {
+			if lowered == n {
+				lowered = &demangle.Node{Kind: n.Kind, Children: slices.Clone(n.Children)}
+			}
+			lowered.Children[i] = child
+		}
+	}
+	e.depth--
+	return lowered
+}
+
+func isTransparent(n *demangle.Node) bool {
+	switch n.Kind {
+	case demangle.Type, demangle.TypeList, demangle.Tuple, demangle.TupleElement:
+		return true
+	}
+	return n.Kind == demangle.BoundGenericEnum && source.StdlibName(n) == "Optional"
 }
 
 // hasOneValue reports whether a metatype needs no storage. That goes by the type
@@ -105,21 +130,6 @@ func hasOneValue(metatype *demangle.Node) bool {
 			demangle.Class, demangle.DynamicSelf, demangle.DependentGenericParamType, demangle.DependentMemberType,
 		}, instance.Kind)
 	}
-}
-
-func holdsMetatype(tuple *demangle.Node) bool {
-	budget := 1 << 12 // a hostile tree shares its subtrees
-	var search func(*demangle.Node) bool
-	search = func(n *demangle.Node) bool {
-		if budget--; budget < 0 {
-			return false
-		}
-		return slices.ContainsFunc(n.Children, func(element *demangle.Node) bool {
-			t := metadata.Unwrap(element.Find(demangle.Type))
-			return t != nil && (t.Kind == demangle.Metatype || t.Kind == demangle.Tuple && search(t))
-		})
-	}
-	return search(tuple)
 }
 
 // simplify replaces associated types with what they stand for, and expands packs.
@@ -139,10 +149,9 @@ func (e *Engine) simplify(t *demangle.Node) *demangle.Node {
 
 func (e *Engine) associatedType(member *demangle.Node) *demangle.Node {
 	conformer, name := member.Child(0), metadata.Unwrap(member.Child(1)).Child(0)
-	if name == nil || e.depth >= MaxDepth {
+	if name == nil || !e.descend() {
 		return nil
 	}
-	e.depth++
 	defer func() { e.depth-- }()
 	// A class inherits its conformances.
 	for range MaxDepth {
@@ -187,6 +196,7 @@ func expandPacks(tuple *demangle.Node) *demangle.Node {
 				}
 				return n
 			})
+			member = &demangle.Node{Kind: demangle.Type, Children: []*demangle.Node{metadata.Unwrap(member)}}
 			elements = append(elements, &demangle.Node{Kind: demangle.TupleElement, Children: []*demangle.Node{member}})
 		}
 	}

@@ -41,10 +41,10 @@ func (l *Layout) place(f Field) {
 	}
 }
 
-func (e *Engine) tuple(t *demangle.Node, layoutOf func(*demangle.Node) *Layout) *Layout {
+func (e *Engine) tuple(t *demangle.Node) *Layout {
 	fields := make([]Field, len(t.Children))
 	for i, element := range t.Children {
-		fields[i] = Field{Name: strconv.Itoa(i), Layout: layoutOf(element.Find(demangle.Type))}
+		fields[i] = Field{Name: strconv.Itoa(i), Layout: e.of(element.Find(demangle.Type))}
 		if label := element.Find(demangle.TupleElementName); label != nil {
 			fields[i].Name = label.Text
 		}

@@ -78,7 +78,8 @@ func (e *Engine) storage(t *demangle.Node) *Layout {
 	fields[0].Layout = object
 	l := record(t, Existential, fields)
 	l.setInhabitants(object.inhabitants)
-	if t.Kind == demangle.Weak && len(fields) > 1 {
+	// Where the reference has few invalid values, a witness table lends its spare bits.
+	if len(fields) > 1 && (t.Kind == demangle.Weak || t.Kind == demangle.Unowned && e.target.ObjC) {
 		l.setInhabitants(inhabitants{count: maxInhabitants, code: flagged{}})
 	}
 	return l

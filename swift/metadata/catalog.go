@@ -26,6 +26,7 @@ type Catalog struct {
 
 	legacy         func() *Legacy
 	builtinLayouts func() map[identity]*StoredLayout
+	spareBits      func() map[identity]SpareBits
 	instances      func() map[*Context]memory.Address
 }
 
@@ -39,6 +40,7 @@ var (
 	protocolsSection        = section{"__swift5_protos", "swift5_protocols"}
 	conformancesSection     = section{"__swift5_proto", "swift5_protocol_conformances"}
 	builtinSection          = section{"__swift5_builtin", "swift5_builtin"}
+	spareBitsSection        = section{"__swift5_mpenum", "swift5_mpenum"}
 	associatedTypesSection  = section{"__swift5_assocty", "swift5_assocty"}
 )
 
@@ -63,6 +65,7 @@ func Read(img *image.Image) *Catalog {
 	c.accessorNames = sync.OnceValue(c.accessorSymbols)
 	c.legacy = sync.OnceValue(c.readLegacy)
 	c.builtinLayouts = sync.OnceValue(c.readBuiltinLayouts)
+	c.spareBits = sync.OnceValue(c.readSpareBits)
 	c.instances = sync.OnceValue(c.findInstances)
 	c.eachRecord(typesSection, "type", c.addContext)
 	c.eachRecord(noncopyableTypesSection, "type", c.addContext)
