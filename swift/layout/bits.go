@@ -66,13 +66,6 @@ func littleEndian(b []byte) uint64 {
 	return binary.LittleEndian.Uint64(padded[:])
 }
 
-func countOnes(mask []byte) (n int) {
-	for _, b := range mask {
-		n += bits.OnesCount8(b)
-	}
-	return n
-}
-
 // bitsFor returns how many bits tell n values apart.
 func bitsFor(n uint64) int { return bits.Len64(max(n, 1) - 1) }
 

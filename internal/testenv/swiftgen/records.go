@@ -198,7 +198,7 @@ func (g *generator) resilientType() *Type {
 		g.library.WriteString("@frozen ")
 	}
 	if g.oneIn(2) {
-		cases := append([]enumCase{{payload: a}, {payload: b}}[:g.between(0, 2)], enumCase{}, enumCase{})
+		cases := slices.Concat([]enumCase{{payload: a}, {payload: b}}[:g.between(0, 2)], make([]enumCase, 2))
 		fmt.Fprintf(&g.library, "public enum %s { %s}\n", name, declareCases(cases))
 		return g.enum(name, cases)
 	}
