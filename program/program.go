@@ -22,6 +22,9 @@ type Program struct {
 	// Member says where the image was found. It is nil if [New] was given it.
 	Member *container.Member
 
+	// SourceModule is the module of a program that [Compile] made, and otherwise "".
+	SourceModule string
+
 	// IgnoredDebugFiles says, of each debug file that was found and not used, why not.
 	IgnoredDebugFiles []string
 

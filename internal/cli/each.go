@@ -7,6 +7,7 @@ import (
 	"github.com/bonnet/bonnet/container"
 	"github.com/bonnet/bonnet/internal/render"
 	"github.com/bonnet/bonnet/program"
+	"github.com/bonnet/bonnet/swift/compiler"
 )
 
 // A finding is what a command has to say about one image.
@@ -18,12 +19,26 @@ type finding struct {
 	status exitStatus
 }
 
+// show writes the finding as the whole of a command's output.
+func (f finding) show(out *output) (err error) {
+	if f.text != nil {
+		err = out.report(f.report, f.text)
+	}
+	if err == nil && f.warn != nil {
+		f.warn()
+	}
+	return err
+}
+
 // An analysis is a command's work on one image, which may be one of several.
 type analysis func(p *program.Program, several bool) (finding, error)
 
 // reportEach runs an analysis on the images of path that the flags select, and
 // writes one report. It is the body of every command that takes a FILE.
 func reportEach(in *input, out *output, path string, analyse analysis) error {
+	if compiler.IsSource(path) {
+		return reportSource(in, out, path, analyse)
+	}
 	s, err := in.selectImages(path)
 	if err != nil {
 		return err
@@ -33,14 +48,9 @@ func reportEach(in *input, out *output, path string, analyse analysis) error {
 	if s.several {
 		status, err = s.reportSeveral(out, analyse)
 	} else {
-		err = s.visit(s.members[0], analyse, func(f finding) (err error) {
-			if status = f.status; f.text != nil {
-				err = out.report(f.report, f.text)
-			}
-			if err == nil && f.warn != nil {
-				f.warn()
-			}
-			return err
+		err = s.visit(s.members[0], analyse, func(f finding) error {
+			status = f.status
+			return f.show(out)
 		})
 	}
 	if err != nil || status == 0 {

@@ -21,9 +21,12 @@ type input struct {
 
 	debugFile, sysroot string
 	libraryFolders     []string
+	compilerFlags      []string
 }
 
+// addFlags must follow the setting of cmd's Args and RunE.
 func (in *input) addFlags(cmd *cobra.Command) {
+	in.takeCompilerFlags(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&in.options.Arch, "arch", "", "read the slice for `ARCH` in a fat file or XCFramework (default arm64)")
 	flags.StringVar(&in.image, "image", "", "read the image called `NAME` in a bundle, zip file or archive")

@@ -25,7 +25,10 @@ func writeWhole(path string, produce func(io.Writer) error) error {
 		path, mode = resolved, old.Mode().Perm()
 	}
 	draft := filepath.Join(filepath.Dir(path), fmt.Sprintf(".bonnet-%016x", rand.Uint64()))
-	defer removeOnInterrupt(draft)()
+	defer onInterrupt(func(status exitStatus) {
+		_ = os.Remove(draft)
+		os.Exit(int(status))
+	})()
 	err := writeFile(draft, os.O_CREATE|os.O_EXCL, mode, produce)
 	if err == nil {
 		err = os.Rename(draft, path)
@@ -52,15 +55,14 @@ func writeFile(path string, flags int, mode fs.FileMode, produce func(io.Writer)
 	return file.Close()
 }
 
-// removeOnInterrupt removes path if a signal ends the process before stop is
-// called.
-func removeOnInterrupt(path string) (stop func()) {
+// onInterrupt calls handle, with the status to exit with, if a signal would end the
+// process before stop is called.
+func onInterrupt(handle func(exitStatus)) (stop func()) {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	go func() {
 		if received, ok := (<-signals).(syscall.Signal); ok {
-			_ = os.Remove(path)
-			os.Exit(128 + int(received))
+			handle(exitStatus(128 + received))
 		}
 	}()
 	return func() {

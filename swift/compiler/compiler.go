@@ -1,0 +1,153 @@
+// Package compiler compiles one Swift source file with the swiftc on PATH, so that
+// it can be read like any other program. What it returns is in memory: nothing
+// stays on disk, and nothing that was compiled is run.
+package compiler
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bonnet/bonnet/image"
+)
+
+// defaultModule does not follow the file's name: not every name is an identifier
+// or free to use, and two files' functions should be comparable by name.
+const defaultModule = "App"
+
+// ErrMissing says that there is no compiler to run.
+var ErrMissing = errors.New("compiling a Swift source file needs swiftc, which is not on PATH")
+
+// An Error says that the compiler refused a source file, or its flags.
+type Error struct {
+	Diagnostics string // As the compiler gave them.
+	Err         error
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("swiftc: %v\n%s", e.Err, e.Diagnostics) }
+
+// A Source is a file to compile, with -O unless its flags say otherwise.
+type Source struct {
+	Path  string
+	Flags []string // For swiftc, after the defaults.
+}
+
+// IsSource reports whether path names Swift source. A folder does not, though many
+// packages are called like GRDB.swift.
+func IsSource(path string) bool {
+	if filepath.Ext(path) != ".swift" {
+		return false
+	}
+	info, err := os.Stat(path)
+	return err != nil || !info.IsDir()
+}
+
+// Module returns the name of the module that the source becomes.
+func (s Source) Module() string {
+	module := defaultModule
+	for i := 1; i < len(s.Flags); i++ {
+		if s.Flags[i-1] == "-module-name" {
+			module = s.Flags[i]
+		}
+	}
+	return module
+}
+
+// Image compiles and links the source, with debug information. The image goes by
+// the source's path.
+func (s Source) Image(ctx context.Context, opts image.Options) (*image.Image, error) {
+	var img *image.Image
+	err := s.compile(ctx, "-g", func(output string) (err error) {
+		if img, err = s.load(output, opts); err != nil {
+			return err
+		}
+		// On a Mac, the driver leaves the DWARF in a dSYM.
+		dwarf := filepath.Join(output+".dSYM", "Contents", "Resources", "DWARF", filepath.Base(output))
+		debug, err := s.load(dwarf, opts)
+		switch {
+		case errors.Is(err, os.ErrNotExist):
+			return nil
+		case err != nil:
+			return err
+		}
+		return img.UseDebugFile(debug)
+	})
+	return img, err
+}
+
+func (s Source) load(path string, opts image.Options) (*image.Image, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: with these flags, swiftc made no binary: %w", s.Path, err)
+	}
+	return image.Parse(s.Path, data, opts)
+}
+
+// compile runs swiftc in a private folder, which lasts until read returns.
+func (s Source) compile(ctx context.Context, mode string, read func(output string) error) error {
+	if info, err := os.Stat(s.Path); err != nil {
+		return err
+	} else if !info.Mode().IsRegular() {
+		return fmt.Errorf("%s: it is not a regular file", s.Path)
+	}
+	swiftc, err := exec.LookPath("swiftc")
+	if err != nil {
+		return fmt.Errorf("%s: %w", s.Path, ErrMissing)
+	}
+	folder, err := os.MkdirTemp("", "bonnet-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(folder) }() // The result is good either way.
+
+	output := filepath.Join(folder, "output")
+	// Without whole-module optimisation, internal declarations are kept though
+	// nothing uses them. Private imports do the same for private ones.
+	args := slices.Concat(
+		[]string{operand(s.Path), mode, "-O", "-module-name", defaultModule, "-Xfrontend", "-enable-private-imports"},
+		s.Flags, []string{"-o", output})
+	err = run(ctx, swiftc, folder, args)
+	// A lone file is taken for top-level code, which @main cannot be mixed with.
+	if failed, ok := errors.AsType[*Error](err); ok && strings.Contains(failed.Diagnostics, "'main' attribute cannot be used") {
+		err = run(ctx, swiftc, folder, append([]string{"-parse-as-library"}, args...))
+	}
+	if err != nil {
+		return err
+	}
+	return read(output)
+}
+
+// operand keeps a path from being taken for a flag or a response file.
+func operand(path string) string {
+	if strings.HasPrefix(path, "-") || strings.HasPrefix(path, "@") {
+		return "./" + path
+	}
+	return path
+}
+
+func run(ctx context.Context, swiftc, folder string, args []string) error {
+	var diagnostics bytes.Buffer
+	cmd := exec.CommandContext(ctx, swiftc, args...)
+	cmd.Env = append(os.Environ(), "TMPDIR="+folder)
+	cmd.Stdout, cmd.Stderr = &diagnostics, &diagnostics
+	// An interrupted driver stops its own jobs, where a killed one would leave them.
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	cmd.WaitDelay = 2 * time.Second
+	err := cmd.Run()
+	switch {
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case err != nil && diagnostics.Len() > 0:
+		return &Error{diagnostics.String(), err}
+	case err != nil:
+		return fmt.Errorf("%s: %w", swiftc, err)
+	}
+	return nil
+}
