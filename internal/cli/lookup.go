@@ -41,7 +41,7 @@ name, a whole demangled one, or a qualified one such as App.Config.shared.
 
 --role takes roles, or the last word of a family of them: "thunk" means every
 kind of thunk. A leading "-" leaves one out. The roles:
-` + listRoles(),
+` + wrapWords(roleWords()),
 		Example: `  bonnet lookup App -r 'Config.*load'
   bonnet lookup App --libs -r 'String.*hasPrefix' --role=-thunk,-witness
   bonnet lookup App --name App.Config.shared
@@ -73,10 +73,11 @@ func roleWords() (words []string) {
 	return words
 }
 
-func listRoles() string {
+// wrapWords lays out a list for a help text.
+func wrapWords(words []string) string {
 	const width = 78
 	lines := []string{" "}
-	for _, word := range roleWords() {
+	for _, word := range words {
 		if len(lines[len(lines)-1])+len(word) >= width {
 			lines = append(lines, " ")
 		}

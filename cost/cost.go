@@ -1,0 +1,143 @@
+// Package cost ranks the hidden costs of a program by function, line, type or module.
+// It counts sites in the code, not executions of them.
+package cost
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/program"
+	"github.com/bonnet/bonnet/sites"
+)
+
+// Options say what to count. The zero value ranks every function that has a cost.
+type Options struct {
+	By      Grouping
+	Pattern *regexp.Regexp // Only the functions whose demangled or mangled name holds a match.
+	Modules []string       // Only the functions of these modules.
+	Kinds   []sites.Kind   // Rank by these kinds alone.
+	Loops   bool           // Count only the sites inside loops.
+
+	Limit int  // The number of rows to keep; 0 for all.
+	Free  bool // Also list the functions that have no cost.
+	Sites bool // Give each function its sites.
+}
+
+// ErrNoLines says that costs cannot be ranked by line.
+var ErrNoLines = errors.New("ranking by line needs debug information: build with -g, or name a debug file")
+
+// Rank finds the costs of p.
+func Rank(p *program.Program, opts Options) (*Report, error) {
+	r, err := rank(p, opts)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", p.Image.Path, err)
+	}
+	return r, nil
+}
+
+func rank(p *program.Program, opts Options) (*Report, error) {
+	opts.By = cmp.Or(opts.By, ByFunction)
+	if opts.By == ByLine && !hasLines(p.Image) {
+		return nil, ErrNoLines
+	}
+	s, err := newSurvey(p, opts)
+	if err != nil {
+		return nil, err
+	}
+	functions, err := s.measureAll()
+	if err != nil {
+		return nil, err
+	}
+
+	r := &Report{By: opts.By, Functions: []*Function{}, Groups: []*Group{}, Searched: len(functions), Blind: s.finder.Blind()}
+	r.Total.Costs.blind = r.Blind != ""
+	for i, kind := range kinds {
+		if s.wanted[i] {
+			r.Kinds = append(r.Kinds, kind)
+		}
+	}
+	r.Notes = notes(functions)
+	for _, f := range functions {
+		r.Total.add(&f.Tally)
+	}
+	if opts.By == ByFunction {
+		r.Functions = top(functions, opts, &r.Rest)
+	} else {
+		r.Groups = top(s.group(functions), opts, &r.Rest)
+	}
+	r.Problems = p.Problems()
+	return r, nil
+}
+
+func hasLines(img *image.Image) bool {
+	return img.HasDWARF() || img.DebugFile() != nil && img.DebugFile().HasDWARF()
+}
+
+func notes(functions []*Function) []string {
+	notes := []string{"These are sites in the code, not executions: a site may never run."}
+	if slices.ContainsFunc(functions, func(f *Function) bool { return f.Unnamed && f.Count > 0 }) {
+		notes = append(notes, "Functions that have lost their names go by their addresses, and have no type or module.")
+	}
+	return notes
+}
+
+type row interface{ tally() *Tally }
+
+func (t *Tally) tally() *Tally { return t }
+
+// top ranks rows, keeping their order among equals, and sums those beyond the limit.
+func top[R row](rows []R, opts Options, rest *Rest) []R {
+	type key struct{ score, index int }
+	keys := make([]key, 0, len(rows))
+	for i, r := range rows {
+		if t := r.tally(); t.Count > 0 || opts.Free && opts.By == ByFunction {
+			keys = append(keys, key{t.Score, i})
+		}
+	}
+	slices.SortFunc(keys, func(a, b key) int { return cmp.Or(b.score-a.score, a.index-b.index) })
+	kept := []R{}
+	for _, k := range keys {
+		if opts.Limit > 0 && len(kept) == opts.Limit {
+			rest.Rows++
+			rest.add(rows[k.index].tally())
+		} else {
+			kept = append(kept, rows[k.index])
+		}
+	}
+	return kept
+}
+
+// measureAll returns the functions that pass the filters on names, by address.
+func (s *survey) measureAll() ([]*Function, error) {
+	const batch = 64
+	measured := make([]*Function, len(s.functions))
+	failures := make([]error, min(runtime.GOMAXPROCS(0), len(measured)/batch+1))
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for w := range failures {
+		workers.Go(func() {
+			failures[w] = memory.Guard(func() error {
+				var n namer
+				for {
+					start := int(next.Add(batch)) - batch
+					if start >= len(measured) {
+						return nil
+					}
+					for i := start; i < min(start+batch, len(measured)); i++ {
+						measured[i] = s.measure(&n, s.functions[i])
+					}
+				}
+			})
+		})
+	}
+	workers.Wait()
+	return slices.DeleteFunc(measured, func(f *Function) bool { return f == nil }), cmp.Or(failures...)
+}

@@ -1,0 +1,154 @@
+package cli
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bonnet/bonnet/cost"
+	"github.com/bonnet/bonnet/internal/render"
+	"github.com/bonnet/bonnet/program"
+)
+
+type costCommand struct {
+	in      input
+	out     output
+	kinds   []string
+	sarif   bool
+	options cost.Options
+	log     *render.SARIF // nil until an image has been read for --sarif.
+}
+
+var costGroupings = []string{string(cost.ByFunction), string(cost.ByLine), string(cost.ByType), string(cost.ByModule)}
+
+func newCostCommand() *cobra.Command {
+	var c costCommand
+	cmd := &cobra.Command{
+		Use:   "cost FILE [REGEX] [-- SWIFTC-FLAG...]",
+		Short: "Rank hidden costs: allocations, retains, dynamic calls and casts",
+		Long: `Rank hidden costs: allocations, retains, dynamic calls and casts. It counts sites
+in the code, not executions. A site in a loop ranks higher, and the sites of an
+outlined or merged helper count towards its callers.
+
+REGEX is searched for in the names of functions. FILE may be a .swift source file,
+which is compiled with -O and the flags after "--". The kinds:
+` + wrapWords(kindWords()),
+		Example: `  bonnet cost App --module App
+  bonnet cost App 'Parser\.next' --sites
+  bonnet cost App --by line --kind alloc,cast --loops
+  bonnet cost App --loops --sarif -o costs.sarif
+  bonnet cost shapes.swift -- -Onone`,
+		RunE: c.run,
+	}
+	flags := cmd.Flags()
+	flags.StringVar((*string)(&c.options.By), "by", string(cost.ByFunction), "rank by `KEY`: function, line, type or module")
+	flags.IntVarP(&c.options.Limit, "limit", "n", 20, "show the first `N` rows, or 0 for all; JSON and SARIF have all unless this is given")
+	flags.StringSliceVar(&c.options.Modules, "module", nil, "only the functions of the module `NAME` (repeatable)")
+	flags.StringSliceVar(&c.kinds, "kind", nil, "rank by these `KINDS` alone")
+	flags.BoolVar(&c.options.Loops, "loops", false, "count only the sites inside loops")
+	flags.BoolVar(&c.options.Sites, "sites", false, "list each function's sites, and say what each one is")
+	flags.BoolVar(&c.sarif, "sarif", false, "write findings by source line as SARIF, for code review")
+	c.in.addFlags(cmd)
+	c.out.addFlags(cmd)
+	cmd.MarkFlagsMutuallyExclusive("sarif", "json")
+	// These fail only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc("by", cobra.FixedCompletions(costGroupings, cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("kind", cobra.FixedCompletions(kindWords(), cobra.ShellCompDirectiveNoFileComp))
+	return cmd
+}
+
+func kindWords() (words []string) {
+	for _, kind := range cost.Kinds() {
+		words = append(words, string(kind.Name))
+	}
+	return words
+}
+
+func (c *costCommand) run(cmd *cobra.Command, args []string) error {
+	if err := c.plan(args, cmd.Flags().Changed("limit")); err != nil {
+		return usageError(cmd, "%v", err)
+	}
+	if !c.sarif {
+		return reportEach(&c.in, &c.out, args[0], c.analyse)
+	}
+	// All images share one log, so nothing is written until the last is read.
+	outcome := reportEach(&c.in, &output{}, args[0], c.analyse)
+	if c.log != nil {
+		if err := c.out.write(c.log.Write); err != nil {
+			return err
+		}
+	}
+	return outcome
+}
+
+func (c *costCommand) plan(args []string, limited bool) (err error) {
+	opts := &c.options
+	switch {
+	case len(args) == 0 || len(args) > 2:
+		return errors.New("cost takes a FILE, and at most one REGEX")
+	case !slices.Contains(costGroupings, string(opts.By)):
+		return errors.New("--by takes one of " + strings.Join(costGroupings, ", "))
+	case opts.Limit < 0:
+		return errors.New("-n cannot be negative")
+	case opts.By != cost.ByFunction && (opts.Sites || c.sarif):
+		return errors.New("--sites and --sarif list sites, so they do not go with --by")
+	}
+	if opts.Kinds, err = cost.ParseKinds(c.kinds); err != nil {
+		return err
+	}
+	if (c.out.json || c.sarif) && !limited {
+		opts.Limit = 0
+	}
+	opts.Sites = opts.Sites || c.sarif
+	// That a function costs nothing is an answer, to someone who asked about it.
+	opts.Free = (c.out.json || len(args) == 2) && len(opts.Kinds) == 0 && !opts.Loops
+	if len(args) == 2 {
+		opts.Pattern, err = regexp.Compile(args[1])
+	}
+	return err
+}
+
+func (c *costCommand) analyse(p *program.Program, _ bool) (finding, error) {
+	report, err := cost.Rank(p, c.options)
+	if err != nil {
+		return finding{}, err
+	}
+	f := finding{report: report, empty: report.Searched == 0, warn: func() { c.warnAbout(report, p) }}
+	if c.sarif {
+		if c.log == nil {
+			c.log = &render.SARIF{Version: version()}
+		}
+		c.log.AddCosts(report, p.Image.Path)
+	} else {
+		f.text = func(w *render.Writer) { render.Costs(w, report) }
+	}
+	switch {
+	case len(report.Problems) > 0:
+		f.status = statusDamaged
+	case f.empty && c.filtersNames():
+		f.status = statusNegative
+	}
+	return f, nil
+}
+
+func (c *costCommand) filtersNames() bool {
+	return c.options.Pattern != nil || len(c.options.Modules) > 0
+}
+
+func (c *costCommand) warnAbout(r *cost.Report, p *program.Program) {
+	for _, problem := range r.Problems {
+		warn("damaged: %s", problem)
+	}
+	switch {
+	case r.Searched > 0:
+	case !c.filtersNames():
+		warn("%s has no functions whose bounds are known", p.Image.Path)
+	case p.Image.Stripped():
+		warn("no function matches; the file is stripped, so most of its functions have no name")
+	default:
+		warn("no function matches")
+	}
+}
