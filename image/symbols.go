@@ -29,6 +29,9 @@ type Function struct {
 	Size    uint64 // In Mach-O, this includes the padding that follows it.
 }
 
+// End returns the address that follows the function.
+func (f Function) End() memory.Address { return f.Address + memory.Address(f.Size) }
+
 // Symbols returns the defined symbols of the symbol tables and the exports trie,
 // then those of the debug file, once each and in the file's order. Debugging entries are left out, and so are
 // symbols whose value is not an address. The slice is shared: do not change it.

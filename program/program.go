@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/bonnet/bonnet/code"
 	"github.com/bonnet/bonnet/container"
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/objc"
@@ -31,6 +32,7 @@ type Program struct {
 	container       *container.Container // Only if the program is to close it.
 	debugContainers []*container.Container
 	source          *sourcemap.Map
+	linkage         *code.Linkage
 
 	swift     func() *metadata.Catalog
 	swiftRead atomic.Bool
@@ -38,11 +40,12 @@ type Program struct {
 	objcRead  atomic.Bool
 	recovered func() ([]Symbol, error)
 	table     func() (*Table, error)
+	functions func() ([]image.Function, error)
 }
 
 // New returns the program that img holds, and takes over closing it.
 func New(img *image.Image) *Program {
-	p := &Program{Image: img, source: sourcemap.New(img)}
+	p := &Program{Image: img, source: sourcemap.New(img), linkage: code.NewLinkage(img)}
 	p.swift = sync.OnceValue(func() *metadata.Catalog {
 		defer p.swiftRead.Store(true)
 		return metadata.Read(img)
@@ -53,6 +56,7 @@ func New(img *image.Image) *Program {
 	})
 	p.recovered = sync.OnceValues(p.recoverSymbols)
 	p.table = sync.OnceValues(p.buildTable)
+	p.functions = sync.OnceValues(p.findFunctions)
 	return p
 }
 
