@@ -67,6 +67,21 @@ var jobs = []job{
 		peerName: "bonnet dump --json", peer: command{"./bonnet", "dump", inputFile, "--json"},
 	},
 	{
+		title: "Costs of swift-package", input: toolchainFile("swift-package"), required: 3,
+		bonnet:   command{"./bonnet", "cost", inputFile},
+		peerName: "objdump -d", peer: command{"objdump", "-d", inputFile},
+	},
+	{
+		title: "Costs of sourcekit-lsp", input: toolchainFile("sourcekit-lsp"), required: 3,
+		bonnet:   command{"./bonnet", "cost", inputFile},
+		peerName: "objdump -d", peer: command{"objdump", "-d", inputFile},
+	},
+	{
+		title: "Costs of swiftlint", input: corpusFile("swiftlint"), required: 3,
+		bonnet:   command{"./bonnet", "cost", inputFile},
+		peerName: "llvm-objdump -d", peer: command{"llvm-objdump", "-d", inputFile},
+	},
+	{
 		title: "Lookup in an archive of 1,000 objects", input: staticArchive(1000), required: 1,
 		bonnet:   command{"./bonnet", "lookup", inputFile, "-r", "Item.*total"},
 		peerName: "llvm-nm, swift-demangle, grep",
