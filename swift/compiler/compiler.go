@@ -97,6 +97,10 @@ func (s Source) compile(ctx context.Context, mode string, read func(output strin
 	} else if !info.Mode().IsRegular() {
 		return fmt.Errorf("%s: it is not a regular file", s.Path)
 	}
+	text, err := os.ReadFile(s.Path)
+	if err != nil {
+		return err
+	}
 	swiftc, err := exec.LookPath("swiftc")
 	if err != nil {
 		return fmt.Errorf("%s: %w", s.Path, ErrMissing)
@@ -108,11 +112,7 @@ func (s Source) compile(ctx context.Context, mode string, read func(output strin
 	defer func() { _ = os.RemoveAll(folder) }() // The result is good either way.
 
 	output := filepath.Join(folder, "output")
-	// Without whole-module optimisation, internal declarations are kept though
-	// nothing uses them. Private imports do the same for private ones.
-	args := slices.Concat(
-		[]string{operand(s.Path), mode, "-O", "-module-name", defaultModule, "-Xfrontend", "-enable-private-imports"},
-		s.Flags, []string{"-o", output})
+	args := slices.Concat([]string{operand(s.Path), mode, "-O", "-module-name", defaultModule}, keepingFlags(text), s.Flags, []string{"-o", output})
 	err = run(ctx, swiftc, folder, args)
 	// A lone file is taken for top-level code, which @main cannot be mixed with.
 	if failed, ok := errors.AsType[*Error](err); ok && strings.Contains(failed.Diagnostics, "'main' attribute cannot be used") {
@@ -122,6 +122,16 @@ func (s Source) compile(ctx context.Context, mode string, read func(output strin
 		return err
 	}
 	return read(output)
+}
+
+// keepingFlags keep the declarations that nothing uses. Internal ones stay anyway, as
+// the module is not optimised whole. Private imports keep the rest, but they also let
+// a private method be overridden, which would add vtable calls that no real build has.
+func keepingFlags(text []byte) []string {
+	if bytes.Count(text, []byte("class ")) > bytes.Count(text, []byte("final class ")) {
+		return nil
+	}
+	return []string{"-Xfrontend", "-enable-private-imports"}
 }
 
 // operand keeps a path from being taken for a flag or a response file.

@@ -3,7 +3,10 @@ package compiler
 import (
 	"context"
 	"os"
+	"regexp"
 	"strings"
+
+	"github.com/bonnet/bonnet/swift/demangle"
 )
 
 // A Stage is a form that a program takes inside the compiler.
@@ -15,14 +18,40 @@ const (
 	IR  Stage = "ir" // LLVM's.
 )
 
-// Text returns the source at a stage, with its names still mangled.
-func (s Source) Text(ctx context.Context, stage Stage) (text string, err error) {
-	err = s.compile(ctx, "-emit-"+string(stage), func(output string) error {
+// A Listing is a source file at one stage, with its names demangled.
+type Listing struct {
+	Stage Stage  `json:"stage"`
+	Text  string `json:"text"`
+}
+
+// List compiles the source as far as a stage. Given a pattern, it keeps only the
+// functions whose demangled or mangled name holds a match.
+func (s Source) List(ctx context.Context, stage Stage, pattern *regexp.Regexp) (*Listing, error) {
+	var demangled strings.Builder
+	err := s.compile(ctx, "-emit-"+string(stage), func(output string) error {
 		data, err := os.ReadFile(output)
-		text = string(data)
-		return err
+		if err != nil {
+			return err
+		}
+		return new(demangle.Filter).Copy(&demangled, strings.NewReader(matching(string(data), pattern)))
 	})
-	return text, err
+	if err != nil {
+		return nil, err
+	}
+	return &Listing{stage, demangled.String()}, nil
+}
+
+func matching(text string, pattern *regexp.Regexp) string {
+	if pattern == nil {
+		return text
+	}
+	var kept []string
+	for _, d := range Definitions(text) {
+		if tree, err := demangle.Parse(d.Name); pattern.MatchString(d.Name) || err == nil && pattern.MatchString(tree.String()) {
+			kept = append(kept, d.Text)
+		}
+	}
+	return strings.Join(kept, "\n")
 }
 
 // A Definition is one function in the text of a stage.
