@@ -61,6 +61,7 @@ linters:
             - { pkg: github.com/bonnet/bonnet/info, desc: analyses stand above this layer }
             - { pkg: github.com/bonnet/bonnet/lookup, desc: analyses stand above this layer }
             - { pkg: github.com/bonnet/bonnet/dump, desc: analyses stand above this layer }
+            - { pkg: github.com/bonnet/bonnet/cost, desc: analyses stand above this layer }
             - { pkg: github.com/bonnet/bonnet/layouts, desc: analyses stand above this layer }
         below-front-ends:
           list-mode: lax
