@@ -64,7 +64,6 @@ func rank(p *program.Program, opts Options) (*Report, error) {
 			r.Kinds = append(r.Kinds, kind)
 		}
 	}
-	r.Notes = notes(functions)
 	for _, f := range functions {
 		r.Total.add(&f.Tally)
 	}
@@ -73,7 +72,13 @@ func rank(p *program.Program, opts Options) (*Report, error) {
 	} else {
 		r.Groups = top(s.group(functions), opts, &r.Rest)
 	}
-	r.Problems = p.Problems()
+	if s.namesLater {
+		var n namer
+		for _, f := range r.Functions {
+			s.identify(&n, f)
+		}
+	}
+	r.Notes, r.Problems = notes(functions), p.Problems()
 	return r, nil
 }
 

@@ -1,6 +1,7 @@
 package cost
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -21,17 +22,20 @@ type survey struct {
 	functions []image.Function
 	wanted    [len(kinds)]bool
 	blind     bool
+	// namesLater says that only the rows which are kept need their names.
+	namesLater bool
 }
 
 func newSurvey(p *program.Program, opts Options) (_ *survey, err error) {
 	s := &survey{Options: opts, program: p}
+	s.namesLater = opts.By == ByFunction && opts.Limit > 0 && opts.Pattern == nil && len(opts.Modules) == 0 && p.SourceModule == ""
 	for i, kind := range kinds {
 		s.wanted[i] = len(opts.Kinds) == 0 || slices.Contains(opts.Kinds, kind.Name)
 	}
 	if s.table, err = p.Table(); err != nil {
 		return nil, err
 	}
-	if s.functions, err = p.Image.Functions(); err != nil {
+	if s.functions, err = p.Functions(); err != nil {
 		return nil, err
 	}
 	if s.finder, err = sites.NewFinder(p); err != nil {
@@ -43,8 +47,8 @@ func newSurvey(p *program.Program, opts Options) (_ *survey, err error) {
 
 // measure returns the costs of fn, or nil if it is left out.
 func (s *survey) measure(n *namer, fn image.Function) *Function {
-	f := s.identify(n, fn)
-	if f == nil || s.finder.IsHelper(fn) {
+	f := &Function{Address: fn.Address, Size: fn.Size}
+	if !s.namesLater && !s.identify(n, f) || s.finder.IsHelper(fn) {
 		return nil
 	}
 	f.Costs.blind = s.blind
@@ -74,19 +78,15 @@ type namer struct {
 	text []byte
 }
 
-// identify names fn by the first of its symbols that passes the filters. It returns
-// nil if none does.
-func (s *survey) identify(n *namer, fn image.Function) *Function {
-	symbols := s.table.StartingAt(fn.Address)
+// identify names f by the first of its symbols that passes the filters, and reports
+// whether one does.
+func (s *survey) identify(n *namer, f *Function) bool {
+	symbols := s.table.StartingAt(f.Address)
 	if len(symbols) == 0 {
-		display := "unnamed function at " + fn.Address.String()
-		if !s.program.IsUserCode("", nil) || !s.allows("", display, "") {
-			return nil
-		}
-		return &Function{Display: display, Unnamed: true, Address: fn.Address, Size: fn.Size}
+		f.Display, f.Unnamed = "unnamed function at "+f.Address.String(), true
+		return s.program.IsUserCode("", nil) && s.allows("", f.Display, "")
 	}
-	var f *Function
-	var aliases []string
+	named := false
 	for _, symbol := range symbols {
 		text, tree := n.Append(n.text[:0], symbol)
 		n.text = text
@@ -94,29 +94,22 @@ func (s *survey) identify(n *namer, fn image.Function) *Function {
 			continue
 		}
 		owner := names.OwnerOf(tree)
-		if owner.Module == "" {
-			owner.Module = s.program.SourceModule
-		}
-		if f != nil || !s.allows(symbol.Name, memory.String(text), owner.Module) {
+		module := cmp.Or(owner.Module, s.program.SourceModule)
+		if named || !s.allows(symbol.Name, memory.String(text), module) {
 			if len(symbols) > 1 {
-				aliases = append(aliases, string(text))
+				f.Aliases = append(f.Aliases, string(text))
 			}
 			continue
 		}
-		f = &Function{
-			Display: string(text), Name: known(symbol.Name), Address: fn.Address, Size: fn.Size,
-			Module: known(strings.Clone(owner.Module)),
-		}
+		named = true
+		f.Display, f.Name, f.Module = string(text), known(symbol.Name), known(strings.Clone(module))
 		if owner.Type != nil {
 			f.Type = known(owner.Type.String())
 		} else if tree == nil {
 			f.Type = known(objcClass(f.Display))
 		}
 	}
-	if f != nil {
-		f.Aliases = aliases
-	}
-	return f
+	return named
 }
 
 func (s *survey) allows(name, display, module string) bool {
@@ -148,5 +141,5 @@ func known(text string) *string {
 	if text == "" {
 		return nil
 	}
-	return &text
+	return new(text)
 }
