@@ -5,8 +5,9 @@ import "github.com/bonnet/bonnet/memory"
 // Constants follows the constants and addresses that instructions build up in
 // registers. In the zero value, nothing is known.
 type Constants struct {
-	known  RegSet
-	values [SP + 1]uint64
+	known     RegSet
+	addresses RegSet // Those that were worked out from an instruction's own address.
+	values    [SP + 1]uint64
 }
 
 // Value returns what a register holds, if that is known.
@@ -26,8 +27,18 @@ func (c *Constants) Operand(in *Instruction) (memory.Address, bool) {
 	return memory.Address(c.values[m.Base] + c.values[m.Index]*uint64(m.Scale)).Add(m.Offset), true
 }
 
+// Reference is Operand for an address in the image, as opposed to a number that
+// merely adds up to one.
+func (c *Constants) Reference(in *Instruction) (memory.Address, bool) {
+	addr, ok := c.Operand(in)
+	return addr, ok && (in.Mem.Base == NoReg && in.Mem.Index == NoReg || c.addresses.Has(in.Mem.Base))
+}
+
 // Forget drops what is known of some registers.
-func (c *Constants) Forget(regs RegSet) { c.known &^= regs }
+func (c *Constants) Forget(regs RegSet) {
+	c.known &^= regs
+	c.addresses &^= regs
+}
 
 // Meet keeps what other agrees with, and reports whether anything was lost.
 func (c *Constants) Meet(other *Constants) bool {
@@ -43,6 +54,8 @@ func (c *Constants) Meet(other *Constants) bool {
 // Step applies an instruction. What a callee changes is for the caller to Forget.
 func (c *Constants) Step(in *Instruction) {
 	value, ok := c.result(in)
+	_, refers := c.Reference(in)
+	isAddress := in.Op == Address && refers || in.Op == Move && c.addresses.Has(in.Src)
 	c.Forget(in.Writes)
 	if !ok || in.Dst == NoReg || in.Dst > SP || in.Size < 4 || in.Signed {
 		return
@@ -51,6 +64,9 @@ func (c *Constants) Step(in *Instruction) {
 		value = uint64(uint32(value))
 	}
 	c.known, c.values[in.Dst] = c.known|in.Dst.Set(), value
+	if isAddress {
+		c.addresses |= in.Dst.Set()
+	}
 }
 
 func (c *Constants) result(in *Instruction) (uint64, bool) {

@@ -1,7 +1,7 @@
 // Package code reads x86-64 and arm64 machine code. It knows no programming language.
 //
 // [Decode] reduces an instruction of either set to one small [Instruction], which
-// says what dataflow analysis needs and costs no allocation. [AppendText] spells
+// says what dataflow analysis needs and costs no allocation. [Text] spells
 // one for people. [Functions] finds the bounds of functions, and a [Linkage] says
 // where calls lead.
 package code
