@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -103,7 +104,7 @@ func (c *lookupCommand) run(cmd *cobra.Command, args []string) error {
 		f := finding{
 			report: report, empty: len(report.Symbols) == 0,
 			text: func(w *render.Writer) { render.Lookup(w, report, shown) },
-			warn: func() { warnAboutLookup(report) },
+			warn: func() { warnAboutLookup(report, cmd.Flags().Changed("name")) },
 		}
 		switch {
 		case report.Incomplete():
@@ -158,26 +159,29 @@ func (c *lookupCommand) planSearch(byName bool) (_ lookupJob, err error) {
 	return func(p *program.Program) (*lookup.Report, error) { return lookup.Find(p, query) }, err
 }
 
-func (c *lookupCommand) planAddresses(texts []string, slid bool) (_ lookupJob, err error) {
-	addresses := make([]memory.Address, len(texts))
+func (c *lookupCommand) planAddresses(texts []string, slid bool) (lookupJob, error) {
+	addresses, loadedAt, err := parseAddresses(texts, c.loadAddress, slid)
+	return func(p *program.Program) (*lookup.Report, error) {
+		return lookup.Addresses(p, addresses, *cmp.Or(loadedAt, &p.Image.Base))
+	}, err
+}
+
+// parseAddresses reads the values of -a, and that of --load-address if it was given.
+func parseAddresses(texts []string, load string, slid bool) (addresses []memory.Address, loadedAt *memory.Address, err error) {
+	addresses = make([]memory.Address, len(texts))
 	for i, text := range texts {
 		if addresses[i], err = parseAddress(text); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	if len(addresses) == 0 {
-		return nil, errors.New("-a takes an address")
+		return nil, nil, errors.New("-a takes an address")
 	}
-	var load memory.Address
 	if slid {
-		load, err = parseAddress(c.loadAddress)
+		loadedAt = new(memory.Address)
+		*loadedAt, err = parseAddress(load)
 	}
-	return func(p *program.Program) (*lookup.Report, error) {
-		if !slid {
-			load = p.Image.Base
-		}
-		return lookup.Addresses(p, addresses, load)
-	}, err
+	return addresses, loadedAt, err
 }
 
 // parseAddress reads hexadecimal with or without "0x", as nm prints it without.
@@ -190,7 +194,7 @@ func parseAddress(text string) (memory.Address, error) {
 }
 
 // warnAboutLookup says what was not searched, and why a report is empty.
-func warnAboutLookup(r *lookup.Report) {
+func warnAboutLookup(r *lookup.Report, byName bool) {
 	expected := 0
 	for _, library := range r.Missing {
 		if library.Expected {
@@ -215,6 +219,8 @@ func warnAboutLookup(r *lookup.Report) {
 		reason += fmt.Sprintf(", apart from %s that --role leaves out", render.Number(r.Hidden))
 	case r.Stripped:
 		reason += "; the file is stripped, so most of its functions have no name"
+	case byName:
+		reason += "; --name takes a whole name, module and all, and -r any part of one"
 	}
 	warn("%s", reason)
 }

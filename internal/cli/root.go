@@ -52,6 +52,7 @@ unusable input; 3 a report was printed, but part of the input was damaged.`,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%v", err) })
 	root.AddCommand(
+		newAsmCommand(),
 		newCostCommand(),
 		newDumpCommand(),
 		newInfoCommand(),
