@@ -45,7 +45,10 @@ func Rank(p *program.Program, opts Options) (*Report, error) {
 
 func rank(p *program.Program, opts Options) (*Report, error) {
 	opts.By = cmp.Or(opts.By, ByFunction)
-	if opts.By == ByLine && !hasLines(p.Image) {
+	switch {
+	case p.Image.Kind == image.DebugFile:
+		return nil, errors.New("a debug file holds no code; give the program, and this as its debug file")
+	case opts.By == ByLine && !hasLines(p.Image):
 		return nil, ErrNoLines
 	}
 	s, err := newSurvey(p, opts)

@@ -19,7 +19,7 @@ type asmCommand struct {
 	out   output
 	query asm.Query
 
-	name              string
+	name, stage       string
 	ignoreCase, bytes bool
 	roles             []string
 	addresses         []string
@@ -41,7 +41,8 @@ function is listed. In a stripped program, -a finds those that have no name.`,
 		Example: `  bonnet asm App 'Cart\.total'
   bonnet asm App --name App.Cart.add --role function
   bonnet asm App --load-address 0x104a30000 -a 0x104a3c1f8
-  bonnet asm strings.swift -- -Onone`,
+  bonnet asm strings.swift -- -Onone
+  bonnet asm strings.swift greet --emit sil`,
 		RunE: c.run,
 	}
 	flags := cmd.Flags()
@@ -52,6 +53,7 @@ function is listed. In a stripped program, -a finds those that have no name.`,
 	flags.StringVarP(&c.loadAddress, "load-address", "l", "", "the `ADDR` at which FILE was loaded, as in a crash log")
 	flags.BoolVar(&c.bytes, "bytes", false, "show each instruction's encoding")
 	flags.BoolVar(&c.query.NoSource, "no-source", false, "leave out source lines and inlined functions")
+	flags.StringVar(&c.stage, "emit", "", "show a source file at the compiler's `STAGE`, sil or ir, in place of assembly")
 	c.in.addFlags(cmd)
 	c.out.addFlags(cmd)
 	return cmd
@@ -60,6 +62,9 @@ function is listed. In a stripped program, -a finds those that have no name.`,
 func (c *asmCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.plan(cmd, args); err != nil {
 		return usageError(cmd, "%v", err)
+	}
+	if cmd.Flags().Changed("emit") {
+		return c.emit(cmd, args)
 	}
 	return reportEach(&c.in, &c.out, args[0], c.analyse)
 }

@@ -21,8 +21,8 @@ func TestMain(m *testing.M) {
 }
 
 // TestScripts runs testdata/script. $EXAMPLES is the folder of the committed
-// example programs. "status N CMD..." runs a command that must exit with N, and
-// "corpus NAME" sets $FILE to a file of the corpus.
+// example programs. "status N CMD..." runs a command that must exit with N,
+// "tool NAME" requires a program, and "corpus NAME" sets $FILE to a file of the corpus.
 func TestScripts(t *testing.T) {
 	examples, err := filepath.Abs("../../examples")
 	if err != nil {
@@ -38,6 +38,9 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": expectStatus,
+			"tool": func(ts *testscript.TestScript, _ bool, args []string) {
+				testenv.Tool(ts.Value(currentTest{}).(testing.TB), args[0])
+			},
 			"corpus": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Setenv("FILE", testenv.CorpusFile(ts.Value(currentTest{}).(testing.TB), args[0]))
 			},
