@@ -101,6 +101,10 @@ func (s Source) compile(ctx context.Context, mode string, read func(output strin
 	if err != nil {
 		return err
 	}
+	input, err := operand(s.Path)
+	if err != nil {
+		return err
+	}
 	swiftc, err := exec.LookPath("swiftc")
 	if err != nil {
 		return fmt.Errorf("%s: %w", s.Path, ErrMissing)
@@ -112,7 +116,7 @@ func (s Source) compile(ctx context.Context, mode string, read func(output strin
 	defer func() { _ = os.RemoveAll(folder) }() // The result is good either way.
 
 	output := filepath.Join(folder, "output")
-	args := slices.Concat([]string{operand(s.Path), mode, "-O", "-module-name", defaultModule}, keepingFlags(text), s.Flags, []string{"-o", output})
+	args := slices.Concat([]string{input, mode, "-O", "-module-name", defaultModule}, keepingFlags(text), s.Flags, []string{"-o", output})
 	err = run(ctx, swiftc, folder, args)
 	// A lone file is taken for top-level code, which @main cannot be mixed with.
 	if failed, ok := errors.AsType[*Error](err); ok && strings.Contains(failed.Diagnostics, "'main' attribute cannot be used") {
@@ -134,12 +138,13 @@ func keepingFlags(text []byte) []string {
 	return []string{"-Xfrontend", "-enable-private-imports"}
 }
 
-// operand keeps a path from being taken for a flag or a response file.
-func operand(path string) string {
-	if strings.HasPrefix(path, "-") || strings.HasPrefix(path, "@") {
-		return "./" + path
+// operand keeps a path from being taken for a flag or a response file. A leading
+// "./" would not do, as the driver drops it. Other paths stay short for diagnostics.
+func operand(path string) (string, error) {
+	if first := filepath.Clean(path)[0]; first == '-' || first == '@' {
+		return filepath.Abs(path)
 	}
-	return path
+	return path, nil
 }
 
 func run(ctx context.Context, swiftc, folder string, args []string) error {
