@@ -100,6 +100,14 @@ func TestOnlyRPATHIsInherited(t *testing.T) {
 	files.expect(runpath, program.Search{Folders: []string{files.path("lib")}}, "lib/outer.so", "lib/inner.so")
 }
 
+func TestOnlyALibraryFindsItsNeighbours(t *testing.T) {
+	files := newTree(t)
+	outer := files.elf("outer.so", files.elf("inner.so"))
+	files.expect(outer, program.Search{}, "inner.so")
+	executable := files.link("main", "aarch64-linux-gnu", "ld.lld", outer, "--entry=main")
+	files.expect(executable, program.Search{}, "outer.so: not found")
+}
+
 func TestSysrootHasItsOwnLinksAndConfiguration(t *testing.T) {
 	files := newTree(t)
 	linked := files.elf("root/store/linked.so")

@@ -28,6 +28,10 @@ func (l *loader) elfCandidates(name string, parent *loaded) (paths []string) {
 	for _, folder := range l.system {
 		paths = append(paths, l.root.hostPath(folder+"/"+name))
 	}
+	if l.main.Kind != image.Executable && len(l.main.RunPaths) == 0 {
+		// Such a library counts on whatever loads it to have loaded its neighbours too.
+		paths = append(paths, filepath.Join(l.main.folder(), name))
+	}
 	return paths
 }
 
