@@ -77,17 +77,25 @@ type builder struct {
 	slots      map[*metadata.Context][]Slot
 	required   map[*metadata.Context]map[string]int
 	homes      map[*metadata.Context]*metadata.Catalog
+	protocols  map[*demangle.Node]*metadata.Context
 	spent      int
 }
 
 func newBuilder(p *program.Program, engine *program.Layouts, opts Options) *builder {
-	b := &builder{
-		Options: opts, program: p, engine: engine, names: newDirectory(p.Swift(), engine),
-		spelled: map[*demangle.Node]string{}, classNames: map[*metadata.Context]string{}, slots: map[*metadata.Context][]Slot{},
-		required: map[*metadata.Context]map[string]int{}, homes: map[*metadata.Context]*metadata.Catalog{},
-	}
+	shared := builder{Options: opts, program: p, engine: engine, names: newDirectory(p.Swift(), engine)}
+	b := shared.fork()
 	b.findSubclasses()
 	return b
+}
+
+// fork returns a builder with empty caches, which another goroutine may use.
+func (b *builder) fork() *builder {
+	return &builder{
+		Options: b.Options, program: b.program, engine: b.engine, names: b.names,
+		spelled: map[*demangle.Node]string{}, classNames: map[*metadata.Context]string{}, slots: map[*metadata.Context][]Slot{},
+		required: map[*metadata.Context]map[string]int{}, homes: map[*metadata.Context]*metadata.Catalog{},
+		protocols: map[*demangle.Node]*metadata.Context{},
+	}
 }
 
 // spend accounts for an entry with so much text, and reports whether it fits.
@@ -99,7 +107,29 @@ func (b *builder) spend(text int) bool {
 
 func (b *builder) report() (*Report, error) {
 	img := b.program.Image
-	r := &Report{File: img.Path, Arch: img.Slice, Layouts: []*Layout{}, Unresolved: []*NameError{}, Notes: []string{}}
+	r := &Report{File: img.Path, Arch: img.Slice, Unresolved: []*NameError{}, Notes: []string{}}
+	types, err := b.namedTypes(r)
+	if err != nil {
+		return nil, err
+	}
+	if len(b.Types) == 0 {
+		types = b.ownTypes(r)
+	}
+	if r.Layouts, err = b.describeAll(types); err != nil {
+		return nil, err
+	}
+	if len(b.Types) == 0 {
+		slices.SortFunc(r.Layouts, b.Order.compare)
+		r.Summary = summarise(r.Layouts, b.Limit)
+		r.Layouts = r.Layouts[:len(r.Layouts)-r.Summary.Rest.Types]
+	}
+	b.noteMissingLibraries(r)
+	r.Problems = b.program.Problems()
+	return r, nil
+}
+
+// namedTypes returns the types that were asked for, and lists the unresolved in r.
+func (b *builder) namedTypes(r *Report) (types []*demangle.Node, _ error) {
 	for _, text := range b.Types {
 		t, err := b.names.parse(text)
 		if unresolved, ok := errors.AsType[*NameError](err); ok {
@@ -107,34 +137,27 @@ func (b *builder) report() (*Report, error) {
 		} else if err != nil {
 			return nil, fmt.Errorf("cannot read the type %.200q: %w", text, err)
 		} else {
-			r.Layouts = append(r.Layouts, b.describe(t))
+			types = append(types, t)
 		}
 	}
 	r.Notes = append(r.Notes, b.names.notes...)
-	if len(b.Types) == 0 {
-		b.rankAll(r)
-	}
-	if b.spent > MaxText {
-		return nil, fmt.Errorf("the layouts would take more than %d MiB of text", MaxText>>20)
-	}
-	b.noteMissingLibraries(r)
-	r.Problems = b.program.Problems()
-	return r, nil
+	return types, nil
 }
 
-func (b *builder) rankAll(r *Report) {
+// ownTypes returns the types of the chosen modules, or notes in r why there are none.
+func (b *builder) ownTypes(r *Report) (types []*demangle.Node) {
 	modules := map[string]bool{}
 	for _, d := range b.names.own {
 		if d.context.Nominal == nil {
 			continue
 		}
 		module := d.context.Module()
-		if modules[module] = true; (len(b.Modules) == 0 || slices.Contains(b.Modules, module)) && b.spend(0) {
-			r.Layouts = append(r.Layouts, b.describe(b.engine.Generic(d.context)))
+		if modules[module] = true; len(b.Modules) == 0 || slices.Contains(b.Modules, module) {
+			types = append(types, b.engine.Generic(d.context))
 		}
 	}
 	switch {
-	case len(r.Layouts) > 0:
+	case len(types) > 0:
 	case len(modules) > 0:
 		r.Notes = append(r.Notes, fmt.Sprintf("No such module. The file has %q.", slices.Sorted(maps.Keys(modules))))
 	case b.program.Image.Kind == image.DebugFile:
@@ -142,9 +165,7 @@ func (b *builder) rankAll(r *Report) {
 	default:
 		r.Notes = append(r.Notes, "The file declares no Swift types.")
 	}
-	slices.SortFunc(r.Layouts, b.Order.compare)
-	r.Summary = summarise(r.Layouts, b.Limit)
-	r.Layouts = r.Layouts[:len(r.Layouts)-r.Summary.Rest.Types]
+	return types
 }
 
 func (o Order) compare(a, b *Layout) int {
@@ -208,7 +229,7 @@ func orZero[T any](value *T) (zero T) {
 // noteMissingLibraries says what could be done about answers that are incomplete.
 func (b *builder) noteMissingLibraries(r *Report) {
 	incomplete := len(r.Unresolved) > 0 || r.Summary != nil && r.Summary.Known+r.Summary.Generic < r.Summary.Types ||
-		slices.ContainsFunc(r.Layouts, func(l *Layout) bool { return l.Unknown != "" && !l.Generic })
+		slices.ContainsFunc(r.Layouts, func(l *Layout) bool { return (l.Unknown != "" || l.Partial != "") && !l.Generic })
 	var missing []string
 	for _, library := range b.engine.Libraries() {
 		if library.Program == nil && !errors.Is(library.Err, program.ErrSharedCache) {

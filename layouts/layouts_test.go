@@ -131,6 +131,21 @@ func TestDispatch(t *testing.T) {
 	}
 }
 
+func TestRankedLayoutsAreInFull(t *testing.T) {
+	_, p := fixture(t)
+	tables := 0
+	for _, ranked := range describe(t, p).Layouts {
+		named := describe(t, p, ranked.Name).Layouts[0]
+		if diff := cmp.Diff(named.WitnessTables, ranked.WitnessTables); diff != "" {
+			t.Errorf("%s (-named +ranked):\n%s", ranked.Name, diff)
+		}
+		tables += len(named.WitnessTables)
+	}
+	if tables == 0 {
+		t.Error("the fixture has no conformances")
+	}
+}
+
 // Each slot's offset must lead, in the table that the compiler wrote, to its address.
 func TestSlotOffsets(t *testing.T) {
 	_, p := fixture(t)

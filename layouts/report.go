@@ -206,8 +206,8 @@ type WitnessTable struct {
 	Protocol   string          `json:"protocol"`
 	Address    *memory.Address `json:"address"`              // nil for one that the runtime builds
 	Conditions []string        `json:"conditions,omitempty"` // under which the type conforms
-	Entries    []*Slot         `json:"entries,omitzero"`     // nil in a ranked report
-	Unknown    string          `json:"unknown,omitempty"`    // why entries are missing
+	Entries    []*Slot         `json:"entries"`
+	Unknown    string          `json:"unknown,omitempty"` // why entries are missing
 }
 
 // known returns value, or nil unless ok.

@@ -1,16 +1,54 @@
 package layouts
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/layout"
 	"github.com/bonnet/bonnet/swift/metadata"
 	"github.com/bonnet/bonnet/swift/source"
 )
 
-// describe returns the layout of the type t.
+// describeAll returns the layouts of types. Witness tables are half of the work, and
+// depend on no layout, so a second builder makes them meanwhile.
+func (b *builder) describeAll(types []*demangle.Node) ([]*Layout, error) {
+	layouts, tables := make([]*Layout, 0, len(types)), make([][]*WitnessTable, 0, len(types))
+	second := b.fork()
+	var workers errgroup.Group
+	workers.Go(func() error {
+		return memory.Guard(func() error {
+			for i := 0; i < len(types) && b.spend(0); i++ {
+				layouts = append(layouts, b.describe(types[i]))
+			}
+			return nil
+		})
+	})
+	workers.Go(func() error {
+		return memory.Guard(func() error {
+			for i := 0; i < len(types) && !second.Brief && second.spend(0); i++ {
+				tables = append(tables, second.witnessTables(types[i]))
+			}
+			return nil
+		})
+	})
+	if err := workers.Wait(); err != nil {
+		return nil, err
+	}
+	if !b.spend(second.spent) {
+		return nil, fmt.Errorf("the layouts would take more than %d MiB of text", MaxText>>20)
+	}
+	for i := range tables {
+		layouts[i].WitnessTables = tables[i]
+	}
+	return layouts, nil
+}
+
+// describe returns the layout of the type t, without its witness tables.
 func (b *builder) describe(t *demangle.Node) *Layout {
 	value, c := b.engine.Of(t), declarationOf(b.engine, t)
 	ok := value.IsKnown()
@@ -52,7 +90,6 @@ func (b *builder) describe(t *demangle.Node) *Layout {
 		out.Fields = append(out.Fields, field)
 	}
 	out.Enum = b.enum(scope, value)
-	out.WitnessTables = b.witnessTables(t, c)
 	return out
 }
 

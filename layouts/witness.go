@@ -15,8 +15,8 @@ const protocolAway = "the protocol's library is not at hand"
 
 // witnessTables returns the program's conformances of a nominal type or, for an
 // existential, the requirements of its protocols.
-func (b *builder) witnessTables(t *demangle.Node, c *metadata.Context) []*WitnessTable {
-	tables := []*WitnessTable{}
+func (b *builder) witnessTables(t *demangle.Node) []*WitnessTable {
+	tables, c := []*WitnessTable{}, declarationOf(b.engine, t)
 	switch t = metadata.Unbound(t); t.Kind {
 	case demangle.ProtocolList, demangle.ProtocolListWithAnyObject, demangle.ProtocolListWithClass, demangle.ConstrainedExistential:
 		for _, protocol := range metadata.Protocols(t) {
@@ -35,10 +35,20 @@ func (b *builder) witnessTables(t *demangle.Node, c *metadata.Context) []*Witnes
 	return tables
 }
 
+// protocol returns a protocol's declaration, or nil. Thousands of types conform to the same few.
+func (b *builder) protocol(name *demangle.Node) *metadata.Context {
+	c, seen := b.protocols[name]
+	if !seen {
+		c = b.engine.Declaration(name)
+		b.protocols[name] = c
+	}
+	return c
+}
+
 // requirements returns a protocol's table, with nothing in its entries.
 func (b *builder) requirements(protocol *demangle.Node) *WitnessTable {
 	table := &WitnessTable{Protocol: b.spell(protocol), Entries: []*Slot{}}
-	c := b.engine.Declaration(protocol)
+	c := b.protocol(protocol)
 	if c == nil || c.Protocol == nil || b.catalogOf(c) == nil {
 		table.Unknown = protocolAway
 		return table
@@ -52,16 +62,12 @@ func (b *builder) requirements(protocol *demangle.Node) *WitnessTable {
 }
 
 func (b *builder) conformance(conformance *metadata.Conformance) *WitnessTable {
-	// A ranked report would repeat the standard library's requirements for each type.
-	table := &WitnessTable{Protocol: b.spell(conformance.Protocol.Type)}
-	if len(b.Types) > 0 {
-		table = b.requirements(conformance.Protocol.Type)
-	}
+	table := b.requirements(conformance.Protocol.Type)
 	table.Address = known(conformance.Table, conformance.Table != 0 && !conformance.IsInstantiated)
 	for _, condition := range conformance.Conditions {
 		table.Conditions = append(table.Conditions, new(source.Scope).Requirement(condition))
 	}
-	if b.spend(len(table.Protocol)) && len(b.Types) > 0 {
+	if b.spend(len(table.Protocol)) {
 		b.fillIn(table, conformance)
 	}
 	return table
@@ -71,7 +77,7 @@ func (b *builder) conformance(conformance *metadata.Conformance) *WitnessTable {
 func (b *builder) fillIn(table *WitnessTable, conformance *metadata.Conformance) {
 	declared := *conformance
 	if table.Unknown == "" {
-		declared.Protocol.Context = b.engine.Declaration(conformance.Protocol.Type) // a library's, too
+		declared.Protocol.Context = b.protocol(conformance.Protocol.Type) // a library's, too
 	}
 	for _, w := range b.program.Swift().Witnesses(&declared) {
 		if entry := b.entryFor(table, declared.Protocol.Context, w); entry != nil && metadata.MethodKind(entry.Kind).IsFunction() {

@@ -176,6 +176,8 @@ func (e *Engine) compute(t *demangle.Node) *Layout {
 		return e.storage(t)
 	case demangle.DependentGenericParamType, demangle.DependentMemberType:
 		return e.parameter(t)
+	case demangle.PackExpansion:
+		return unknown(t, "it depends on the generic arguments of "+t.String())
 	case demangle.DynamicSelf:
 		return e.of(t.Child(0))
 	case demangle.OpaqueType:
