@@ -36,6 +36,9 @@ type analysis func(p *program.Program, several bool) (finding, error)
 // reportEach runs an analysis on the images of path that the flags select, and
 // writes one report. It is the body of every command that takes a FILE.
 func reportEach(in *input, out *output, path string, analyse analysis) error {
+	if err := out.spare(path); err != nil {
+		return err
+	}
 	if compiler.IsSource(path) {
 		return reportSource(in, out, path, analyse)
 	}
@@ -44,6 +47,11 @@ func reportEach(in *input, out *output, path string, analyse analysis) error {
 		return err
 	}
 	defer s.Close()
+	for _, m := range s.members {
+		if err := out.spare(m.Path()); err != nil {
+			return err
+		}
+	}
 	var status exitStatus
 	if s.several {
 		status, err = s.reportSeveral(out, analyse)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"os"
 
@@ -18,6 +19,20 @@ type output struct {
 func (o *output) addFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&o.json, "json", false, "write the report as JSON")
 	cmd.Flags().StringVarP(&o.path, "output", "o", "", "write the report to `FILE`")
+}
+
+// spare fails if the report would replace input.
+func (o *output) spare(input string) error {
+	if o.path == "" || o.path == "-" {
+		return nil
+	}
+	// A path that leads to no file has nothing to lose.
+	if written, err := os.Stat(o.path); err == nil {
+		if read, err := os.Stat(input); err == nil && os.SameFile(read, written) {
+			return fmt.Errorf("-o %s would replace the file that is being read", o.path)
+		}
+	}
+	return nil
 }
 
 // write calls produce with standard output, or with the file that -o names.
