@@ -189,6 +189,8 @@ func (b *builder) finishDeclaration(r *Report, d *declaration) {
 
 func (b *builder) notes(r *Report, opts Options) []string {
 	switch {
+	case len(r.Modules) > 0 && b.image.Kind == image.DebugFile:
+		return []string{"This is a debug file, so only its symbols are read. Give the program itself for fields, cases and conformances."}
 	case len(r.Modules) > 0 && b.catalog.Legacy() != nil:
 		return []string{"Built by Swift 4 or earlier, which records no where clauses, and does not tell let from var."}
 	case len(r.Modules) > 0 && b.image.Stripped():

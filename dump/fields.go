@@ -84,6 +84,9 @@ func (b *builder) enumCase(d *declaration, f metadata.Field) *Field {
 func (b *builder) storedProperty(d *declaration, f metadata.Field, properties map[string]*member) *Field {
 	name, isLazy := strings.CutPrefix(f.Name, lazyStorage)
 	m := properties[name]
+	if storage := properties[f.Name]; storage != nil && isLazy {
+		storage.isField = true // the lazy property stands for it
+	}
 	if m != nil && !isLazy && source.Unknown(f.Type) != "" {
 		f.Type = m.declaredType()
 	}

@@ -135,6 +135,23 @@ func TestFixupsDoNotShow(t *testing.T) {
 	}
 }
 
+func TestDebugFileSaysWhatItLacks(t *testing.T) {
+	built := testenv.Build(t, testenv.Fixture{
+		Sources: []string{"../examples/shop.swift"}, Target: testenv.MacARM64, Debug: true, Optimize: true, Strip: true,
+	})
+	dumped := text(t, declarations(t, built+".dSYM/Contents/Resources/DWARF/App", dump.Options{}))
+	if !strings.HasPrefix(dumped, "// This is a debug file") || !strings.Contains(dumped, "class Cart") {
+		t.Error(dumped)
+	}
+}
+
+func TestLazyPropertyStandsForItsStorage(t *testing.T) {
+	dumped := text(t, declarations(t, testenv.CorpusFile(t, "ExpoModulesCore-release"), dump.Options{}))
+	if !strings.Contains(dumped, "lazy var ") || strings.Contains(dumped, "__lazy_storage") {
+		t.Error("a lazy property must appear once, under its own name")
+	}
+}
+
 func TestWithoutReflection(t *testing.T) {
 	for flag, want := range map[string]string{
 		"-disable-reflection-metadata": "struct Item: Priced, Equatable, Hashable {}  // the file does not describe its stored properties (3)",

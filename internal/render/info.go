@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/info"
 )
 
@@ -37,7 +38,7 @@ func Info(w *Writer, r *info.Report) {
 			Count(n.Enums, "enum", "enums"), Count(n.Protocols, "protocol", "protocols"),
 			Count(n.Conformances, "conformance", "conformances")))
 	} else if len(r.Languages) > 0 && r.Languages[0].Name == "Swift" {
-		fact("Swift", "no type records (those of Swift 5 and later are read, in a program that has its sections)")
+		fact("Swift", whyNoRecords(r))
 	}
 	if n := r.Counts; n.ObjCClasses+n.ObjCCategories+n.ObjCProtocols > 0 {
 		fact("Objective-C", fmt.Sprintf("%s known to its runtime, %s, %s", Count(n.ObjCClasses, "class", "classes"),
@@ -129,4 +130,11 @@ func describeLibraries(libraries []info.Library) (lines []string) {
 		lines = append(lines, library.Name)
 	}
 	return lines
+}
+
+func whyNoRecords(r *info.Report) string {
+	if r.Kind == image.DebugFile {
+		return "no type records: they are in the program, not in its debug file"
+	}
+	return "no type records (those of Swift 5 and later are read, in a program that has its sections)"
 }
