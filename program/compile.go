@@ -26,11 +26,12 @@ func Compile(ctx context.Context, source compiler.Source, opts image.Options) (*
 // binary's. Of a source file's it is those that the file declares, without what
 // the compiler and the linker bring along.
 func (p *Program) IsUserCode(name string, tree *demangle.Node) bool {
-	if p.SourceModule == "" {
+	// Top-level code is in main or, if it awaits, in the parts of async_Main.
+	if p.SourceModule == "" || name == "main" || strings.Contains(name, "async_Main") {
 		return true
 	}
 	if tree == nil {
-		return name == "main" || strings.HasPrefix(name, "async_Main") // Top-level code.
+		return false
 	}
 	for _, part := range tree.Children {
 		switch part.Kind {

@@ -152,10 +152,8 @@ func run(ctx context.Context, swiftc, folder string, args []string) error {
 	cmd := exec.CommandContext(ctx, swiftc, args...)
 	cmd.Env = append(os.Environ(), "TMPDIR="+folder)
 	cmd.Stdout, cmd.Stderr = &diagnostics, &diagnostics
-	// An interrupted driver stops its own jobs, where a killed one would leave them.
-	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	cmd.WaitDelay = 2 * time.Second
-	err := cmd.Run()
+	err := runDriver(ctx, cmd, folder)
 	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -38,8 +39,13 @@ func TestListingKeepsWhatMatches(t *testing.T) {
 }
 
 func TestCancellingLeavesNothing(t *testing.T) {
-	testenv.Tool(t, "swiftc")
-	folder := t.TempDir()
+	// The real compiler might finish first.
+	script := fmt.Sprintf("#!%s\n: >\"$TMPDIR/draft\"\nexec %s 60\n", testenv.Tool(t, "sh"), testenv.Tool(t, "sleep"))
+	bin, folder := t.TempDir(), t.TempDir()
+	if err := os.WriteFile(filepath.Join(bin, "swiftc"), []byte(script), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", bin)
 	t.Setenv("TMPDIR", folder)
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
