@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 
 	"github.com/bonnet/bonnet/image"
-	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/metadata"
 	"github.com/bonnet/bonnet/swift/source"
@@ -23,7 +22,6 @@ type builder struct {
 	byPath     map[string]*declaration // as symbols spell them
 	extensions map[extensionKey]*declaration
 	opaque     map[string]*metadata.Context // by the declaration that returns it
-	sampled    map[memory.Address]bool      // the witnesses whose symbols are read
 	names      map[*demangle.Node]string
 
 	importedModules func() map[string]bool
@@ -61,8 +59,6 @@ type declaration struct {
 
 	attribute     string   // @objc, where that is known
 	objcProtocols []string // that it adopts
-
-	witnesses [][]memory.Address // of a protocol: a few for each slot
 }
 
 // An extensionKey gathers all that source could have put in one extension.
@@ -81,7 +77,6 @@ func newBuilder(img *image.Image, catalog *metadata.Catalog) *builder {
 		byPath:     make(map[string]*declaration, len(catalog.Types)),
 		extensions: map[extensionKey]*declaration{},
 		opaque:     map[string]*metadata.Context{},
-		sampled:    map[memory.Address]bool{},
 		names:      map[*demangle.Node]string{},
 	}
 	b.importedModules = sync.OnceValue(b.findImportedModules)

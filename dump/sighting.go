@@ -62,7 +62,7 @@ func mayNameMember(name string) bool {
 	case 'f':
 		return last == 'C' || last == 'c' || last == 'D' || last == 'F'
 	case 'T':
-		return strings.IndexByte("qjouWV", last) >= 0
+		return strings.IndexByte("qjouV", last) >= 0
 	case 'M':
 		return last == 'V' || last == 'Z'
 	case '_': // a specialised signature
@@ -147,12 +147,9 @@ func (r *symbolReader) read(symbols []image.Symbol) []sighting {
 		if !mayNameMember(symbols[i].Name) || r.exhausted() {
 			continue
 		}
-		if strings.HasSuffix(symbols[i].Name, "TW") && !r.sampled[symbols[i].Address] {
-			continue
-		}
 		r.parser.Reset()
 		if global, err := r.parser.Parse(symbols[i].Name); err == nil {
-			if s := r.sight(global); s.spelling != nil {
+			if s := r.sight(classify(global)); s.spelling != nil {
 				s.symbol = &symbols[i]
 				sightings = append(sightings, s)
 			}
@@ -162,9 +159,27 @@ func (r *symbolReader) read(symbols []image.Symbol) []sighting {
 	return slices.Clone(sightings)
 }
 
-func (r *symbolReader) sight(global *demangle.Node) (s sighting) {
-	var subject *demangle.Node
-	s.role, subject = classify(global)
+// readRequirements sights what protocols require. Only a resilient protocol's
+// requirements have symbols of their own; the catalog names others by their witnesses.
+func (r *symbolReader) readRequirements() (sightings []sighting) {
+	for _, c := range r.catalog.Protocols {
+		for slot, method := range c.Methods() {
+			if !method.Kind.IsFunction() || r.exhausted() {
+				continue
+			}
+			if member, named := r.catalog.Member(c, slot); named {
+				if s := r.sight(witness, member); s.spelling != nil {
+					s.symbol = &image.Symbol{Address: method.Address}
+					sightings = append(sightings, s)
+				}
+			}
+		}
+	}
+	return sightings
+}
+
+func (r *symbolReader) sight(role role, subject *demangle.Node) (s sighting) {
+	s.role = role
 	e := splitEntity(subject)
 	if e.declared == nil || memberKind(e.declared) == "" {
 		return s

@@ -2,7 +2,6 @@ package dump
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/swift/demangle"
@@ -37,49 +36,12 @@ func (index memberIndex) only(addr memory.Address) *member {
 }
 
 // memberIn returns the member that one of d's slots is for, or nil.
-func (b *builder) memberIn(d *declaration, slot int) *member {
+func (d *declaration) memberIn(slot int) *member {
 	index, method := d.index(), d.context.Methods()[slot]
-	if m := index.only(method.Address); m != nil || len(index) == 0 {
+	if m := index.only(method.Address); m != nil || d.Kind == Protocol {
 		return m
 	}
-	if d.Kind != Protocol {
-		return index.only(method.Impl)
-	}
-	for _, addr := range d.witnesses[slot] {
-		if m := index.only(addr); m != nil {
-			return m
-		}
-	}
-	return nil
-}
-
-// sampleWitnesses picks a few witnesses of each requirement. Only a resilient
-// protocol's requirements have symbols of their own; others are named by these.
-func (b *builder) sampleWitnesses() {
-	const enough = 3 // one will do, unless the linker merged it with another
-	unmet := map[*declaration]bool{}
-	for _, c := range b.catalog.Protocols {
-		if d := b.byContext[c]; d != nil {
-			d.witnesses, unmet[d] = make([][]memory.Address, len(c.Methods())), true
-		}
-	}
-	for _, c := range b.catalog.Conformances {
-		d := b.byContext[c.Protocol.Context]
-		if !unmet[d] {
-			continue
-		}
-		for _, w := range b.catalog.Witnesses(c) {
-			if w.Slot >= 0 && !w.Impl.IsImport() && len(d.witnesses[w.Slot]) < enough &&
-				!slices.Contains(d.witnesses[w.Slot], w.Impl.Address) {
-				b.sampled[w.Impl.Address] = true
-				d.witnesses[w.Slot] = append(d.witnesses[w.Slot], w.Impl.Address)
-			}
-		}
-		unmet[d] = false
-		for slot, method := range d.context.Methods() {
-			unmet[d] = unmet[d] || method.Kind.IsFunction() && len(d.witnesses[slot]) < enough
-		}
-	}
+	return index.only(method.Impl)
 }
 
 // finishSlots lists d's slots, and marks the members that are in a vtable.
@@ -94,7 +56,7 @@ func (b *builder) finishSlots(d *declaration) {
 		if d.Kind != Protocol {
 			slot.Address = optional(method.Impl)
 		}
-		if m := b.memberIn(d, i); m != nil {
+		if m := d.memberIn(i); m != nil {
 			slot.Member, m.inVTable = &m.name, d.Kind != Protocol
 		}
 		d.Slots = append(d.Slots, slot)
@@ -120,7 +82,7 @@ func (b *builder) override(d *declaration, override metadata.Override) Slot {
 	if i, ok := override.Class.Context.Slot(override.Method); ok && base != nil {
 		slot = newSlot(base.context.Methods()[i])
 		slot.Index = new(i)
-		if m := b.memberIn(base, i); m != nil {
+		if m := base.memberIn(i); m != nil {
 			name = m.name
 		}
 	} else if imported, method := b.catalog.ImportedMethod(override.Method.Symbol); imported != nil {

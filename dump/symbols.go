@@ -16,14 +16,20 @@ import (
 // addMembers adds the functions and properties that symbols tell of.
 func (b *builder) addMembers(symbols []image.Symbol) error {
 	b.readDescriptorSymbols(symbols)
-	b.sampleWitnesses()
 
 	// Demangling is nearly all of the work, so it is shared out. Its results are
 	// then merged in the file's order.
 	const batchSize = 2048
 	batches := make([][]sighting, (len(symbols)+batchSize-1)/batchSize)
+	var requirements []sighting
 	var next atomic.Int64
 	var workers errgroup.Group
+	workers.Go(func() error {
+		return memory.Guard(func() error {
+			requirements = (&symbolReader{builder: b}).readRequirements()
+			return nil
+		})
+	})
 	for range min(runtime.GOMAXPROCS(0), len(batches)) {
 		workers.Go(func() error {
 			return memory.Guard(func() error {
@@ -39,7 +45,7 @@ func (b *builder) addMembers(symbols []image.Symbol) error {
 		return err
 	}
 	var parser demangle.Demangler
-	for _, batch := range batches {
+	for _, batch := range append(batches, requirements) {
 		for i := range batch {
 			b.homeOf(&batch[i], &parser).see(&batch[i])
 		}
