@@ -1,26 +1,95 @@
 package sites
 
 import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bonnet/bonnet/code"
 	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
 )
 
 // A Finder finds the sites of one program. It is safe for concurrent use; each
 // goroutine runs under memory.Guard.
 type Finder struct {
+	convention
 	program *program.Program
+	image   *image.Image
+	table   *program.Table
+	linkage *code.Linkage
+
+	symbols   cache[code.Callee, *symbol]
+	contexts  cache[memory.Address, *heapContext]
+	spellings cache[spelling, string]
+	called    func() map[memory.Address]bool
+	blind     func() string
 }
 
 // NewFinder returns a Finder for p, which must outlive it.
-func NewFinder(p *program.Program) (*Finder, error) { return &Finder{program: p}, nil }
+func NewFinder(p *program.Program) (*Finder, error) {
+	table, err := p.Table()
+	if err != nil {
+		return nil, err
+	}
+	f := &Finder{convention: conventionOf(p.Image.Arch), program: p, image: p.Image, table: table, linkage: code.NewLinkage(p.Image)}
+	f.called, f.blind = sync.OnceValue(f.findCalled), sync.OnceValue(f.whyBlind)
+	return f, nil
+}
 
 // Sites returns the sites of fn by address, with those of the helpers that it calls.
-func (f *Finder) Sites(fn image.Function) []Site { return nil }
+func (f *Finder) Sites(fn image.Function) []Site {
+	s := search{Finder: f, root: f.symbolAt(fn.Address), budget: baseBudget + budgetPerByte*int(min(fn.Size, uint64(len(f.image.Data))))}
+	body := s.open(fn)
+	defer body.close()
+	return s.appendSites(nil, body)
+}
 
-// IsHelper reports whether fn is an outlined or merged helper, whose sites are
-// also given to its callers. A sum over a program leaves such functions out.
-func (f *Finder) IsHelper(fn image.Function) bool { return false }
+// IsHelper reports whether fn is a helper that the compiler made, whose cost is
+// given to its callers: an outlined or merged function, a dispatch thunk, a metadata
+// accessor or a bare allocating initialiser. A sum over a program leaves those out.
+func (f *Finder) IsHelper(fn image.Function) bool {
+	sym := f.symbolAt(fn.Address)
+	switch role := f.roleOf(sym); {
+	case role == ordinary || role == bridging:
+		return false
+	case role == runtimeEntry:
+		return sym.entry == nil || sym.entry.returns == typeOfCache
+	case role == allocator || !sym.isNamed():
+		// What is only ever reached through a table has no caller to take its cost.
+		return f.called()[fn.Address]
+	}
+	return true
+}
 
 // Blind says why calls to the runtime cannot be identified, so that only
 // indirect calls are found. It is "" if they can.
-func (f *Finder) Blind() string { return "" }
+func (f *Finder) Blind() string { return f.blind() }
+
+func (f *Finder) whyBlind() string {
+	img := f.image
+	isSwift := func(s *image.Section) bool { return strings.Contains(s.Name, "swift5_") }
+	isRuntime := func(d image.Dependency) bool { return strings.Contains(d.Name, "libswiftCore") }
+	if img.Kind == image.Object || !slices.ContainsFunc(img.Sections, isSwift) || slices.ContainsFunc(img.Dependencies, isRuntime) {
+		return ""
+	}
+	const needed = "swift_release"
+	imports, _ := img.Imports() // The image reports its own damage.
+	if slices.ContainsFunc(imports, func(i image.Import) bool { return strings.HasPrefix(i.Name, "swift_") }) ||
+		slices.ContainsFunc(f.table.Symbols, func(s program.Symbol) bool { return s.Name == needed }) {
+		return ""
+	}
+	return "the Swift runtime is linked in statically and its symbols are stripped, so calls to it cannot be identified"
+}
+
+// A cache holds values that are worked out once, or by a race a few times.
+type cache[K comparable, V any] struct{ values sync.Map }
+
+func (c *cache[K, V]) get(key K, compute func() V) V {
+	v, ok := c.values.Load(key)
+	if !ok {
+		v, _ = c.values.LoadOrStore(key, compute())
+	}
+	return v.(V)
+}

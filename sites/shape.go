@@ -1,0 +1,277 @@
+package sites
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+	"sort"
+
+	"github.com/bonnet/bonnet/code"
+	"github.com/bonnet/bonnet/code/flow"
+	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/swift/demangle"
+)
+
+const (
+	// shapeLevels is how deep helpers that call helpers are recognised. Each level sees
+	// only the one below, so the answer does not depend on which is asked for first.
+	shapeLevels = 3
+
+	maxOutlinedSize = 768
+	maxAccessorSize = 256
+)
+
+// roleOf tells what calling a function amounts to: by its name or, in a stripped
+// file, by its shape.
+func (f *Finder) roleOf(sym *symbol) role {
+	if known := role(sym.role.Load()); known != undecided {
+		return known
+	}
+	r := f.shapeOf(sym, shapeLevels-1)
+	if r == ordinary && !sym.isNamed() && f.isMerged(sym) {
+		r = helper
+	}
+	sym.role.Store(uint32(r))
+	return r
+}
+
+func (f *Finder) shapeOf(sym *symbol, level int) role {
+	if level < 0 {
+		return sym.namedRole()
+	}
+	if known := role(sym.shapes[level].Load()); known != undecided {
+		return known
+	}
+	r := sym.namedRole()
+	isRecoveredInit := sym.named.Tree != nil && sym.entity().Kind == demangle.Function
+	if !sym.IsImport() && (r == helper || r == accessor || r == allocator || !sym.isNamed() || isRecoveredInit) {
+		r = f.confirm(sym, r, level)
+	}
+	sym.shapes[level].Store(uint32(r))
+	return r
+}
+
+// confirm checks the role that a name suggests, or the lack of one, against the code.
+func (f *Finder) confirm(sym *symbol, named role, level int) role {
+	fn := f.bounds(sym)
+	switch {
+	case fn.Size == 0 || fn.Size > maxHelperSize:
+		return ordinary
+	case named == helper, named == accessor && fn.Size > maxAccessorSize:
+		return named
+	case fn.Size > maxOutlinedSize:
+		return ordinary
+	}
+	c := f.survey(fn, level)
+	switch {
+	case named == accessor && c.calls > 0: // One that only returns an address costs next to nothing.
+		return accessor
+	case c.objects == 1 && c.others == 1 && c.calls == 2 && c.selfAllocated:
+		return allocator
+	case sym.isNamed() || c.others > 0 || c.objects > 0 || c.calls == 0:
+		return ordinary
+	case c.byName == c.calls && c.namesPassed:
+		return runtimeEntry
+	case c.lookups > 0 && c.lookups+c.passed == c.calls && fn.Size <= maxAccessorSize && (c.stores || c.namesPassed):
+		return accessor
+	case c.loops || c.passed > 0 && c.witnesses == 0 || c.lookups == c.calls:
+		return ordinary
+	case c.witnesses == 0 && c.retains > 0 && c.releases > 0 && !c.stores, c.usesSelf:
+		return ordinary
+	}
+	return helper
+}
+
+// A census counts what a small function does.
+type census struct {
+	calls, others              int
+	retains, releases, objects int
+	lookups, byName            int
+	witnesses, passed          int // Calls of value witnesses, and of arguments.
+
+	stores, loops, usesSelf bool
+	namesPassed             bool // It looks up what its caller says.
+	selfAllocated           bool // It allocates the class that it is given as self.
+}
+
+func (f *Finder) survey(fn image.Function, level int) (c census) {
+	s := search{Finder: f}
+	b := s.open(fn)
+	defer b.close()
+	for i := 0; i < len(b.Code) && c.others < 2; i++ {
+		if !b.leaves(i) {
+			continue
+		}
+		c.calls++
+		call := b.At(i)
+		c.loops = c.loops || call.LoopDepth() > 0
+		target := call.Target()
+		if callee := f.functionAt(target); callee != nil {
+			f.count(&c, call, callee, level)
+		} else if _, _, ok := valueWitnessOf(target); ok {
+			c.witnesses++
+		} else if target.Is(flow.Argument) && !call.Register(f.self).Is(flow.Argument) || f.isPassed(call, target) {
+			c.passed++
+		} else {
+			c.others++
+		}
+	}
+	written := false
+	for i := 0; i < len(b.Code) && c.others == 0; i++ {
+		in := &b.Code[i]
+		c.stores = c.stores || in.Stores && b.At(i).Address().Op != flow.Stack
+		c.usesSelf = c.usesSelf || !written && (in.HasMem && in.Mem.Base == f.self || in.Op == code.Move && in.Src == f.self)
+		written = written || in.Writes.Has(f.self)
+	}
+	return c
+}
+
+func (f *Finder) count(c *census, call flow.Point, callee *symbol, level int) {
+	switch f.shapeOf(callee, level-1) {
+	case helper:
+		return
+	case accessor:
+		c.lookups++
+		return
+	case runtimeEntry:
+	default:
+		if f.returnsAddress(callee) {
+			c.calls--
+		} else {
+			c.others++
+		}
+		return
+	}
+	switch e := callee.description(); {
+	case e.kind == Retain:
+		c.retains++
+	case e.kind == Release:
+		c.releases++
+	case e.kind == Metadata, e.kind == "" && e.returns == sameValue:
+		c.lookups++
+		if e.returns == typeOfName || e.returns == typeOfDescriptor {
+			_, isFixed := f.pointee(f.input(call, e.from))
+			c.namesPassed = c.namesPassed || !isFixed
+		}
+		if e.returns == typeOfName {
+			c.byName++
+		}
+	case e.what == Object:
+		class := f.input(call, e.metadata)
+		c.objects, c.selfAllocated = c.objects+1, class.Is(flow.Argument) && class.Register() == f.self
+	case e.what == Box || e.what == ExistentialBox || e.what == RawMemory && f.input(call, e.size).Op == flow.Load:
+		if !isBuffer(call) {
+			c.others++
+		}
+	default:
+		c.others++
+	}
+}
+
+// returnsAddress reports whether a function is the accessor of stored metadata.
+func (f *Finder) returnsAddress(sym *symbol) bool {
+	return !sym.IsImport() && sym.namedRole() == accessor
+}
+
+// isPassed reports whether target is a bare function that the caller gave. A closure
+// would come with its context in the next argument.
+func (f *Finder) isPassed(call flow.Point, target flow.Value) bool {
+	addr, isLoaded := target.LoadedFrom()
+	isArgument := target.Is(flow.Argument) || isLoaded && addr.Op == flow.Stack && addr.Offset >= 0
+	return isArgument && !f.isClosure(target, call.Register(f.self)) && !f.input(call, inSelf).Is(flow.Result)
+}
+
+// isMerged recognises a merged function by the constants that were made its
+// parameters: it calls a bare function that it is given, or looks up a given name.
+func (f *Finder) isMerged(sym *symbol) bool {
+	fn := f.bounds(sym)
+	if fn.Size == 0 || fn.Size > maxHelperSize {
+		return false
+	}
+	s := search{Finder: f}
+	b := s.open(fn)
+	defer b.close()
+	for i := range b.Code {
+		if !b.leaves(i) {
+			continue
+		}
+		call := b.At(i)
+		if !b.Code[i].IsDirect() {
+			if f.isPassed(call, call.Target()) {
+				return true
+			}
+		} else if callee := f.directly(b.Code[i].Target); f.shapeOf(callee, 0) == runtimeEntry {
+			e := callee.description()
+			if e.returns == typeOfCache && f.input(call, arg1).Is(flow.Argument) {
+				return true
+			}
+			if e.what == Object && e.size != 0 && f.input(call, e.metadata).Op == flow.Argument && f.input(call, e.metadata).Register() != f.self &&
+				f.input(call, e.size).Op != flow.Load {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// findCalled lists the functions that a direct call or jump leads to. On x86-64 it
+// does not decode: bytes that only look like one seldom lead to a function's start.
+func (f *Finder) findCalled() map[memory.Address]bool {
+	called := map[memory.Address]bool{}
+	for _, section := range code.Sections(f.image) {
+		text := f.image.Contents(section)
+		seen := make([]uint64, len(text)/64+1)
+		note := func(offset int64) {
+			if uint64(offset) < uint64(len(text)) && seen[offset/64]&(1<<(offset%64)) == 0 {
+				seen[offset/64] |= 1 << (offset % 64)
+				called[section.Address.Add(offset)] = true
+			}
+		}
+		if f.image.Arch == image.ARM64 {
+			const mask, branchOrCall = 0x7c000000, 0x14000000
+			for i := 0; i+4 <= len(text); i += 4 {
+				if word := binary.LittleEndian.Uint32(text[i:]); word&mask == branchOrCall {
+					note(int64(i) + int64(int32(word<<6)>>4))
+				}
+			}
+			continue
+		}
+		const call, jump, length, alignment = 0xe8, 0xe9, 5, 16
+		for _, opcode := range [...]byte{call, jump} {
+			for i := 0; i+length <= len(text); i++ {
+				skip := bytes.IndexByte(text[i:len(text)-length+1], opcode)
+				if skip < 0 {
+					break
+				}
+				i += skip
+				if to := int64(i+length) + int64(int32(binary.LittleEndian.Uint32(text[i+1:]))); opcode == call || section.Address.Add(to)%alignment == 0 {
+					note(to)
+				}
+			}
+		}
+	}
+	return called
+}
+
+// untilNextSymbol returns the bounds of a function for which the image records none.
+func (f *Finder) untilNextSymbol(addr memory.Address) image.Function {
+	section := f.image.SectionAt(addr)
+	if section == nil || !section.Code {
+		return image.Function{}
+	}
+	symbols, size := f.table.Symbols, section.Size-uint64(addr-section.Address)
+	if next := sort.Search(len(symbols), func(i int) bool { return symbols[i].Address > addr }); next < len(symbols) {
+		size = min(size, uint64(symbols[next].Address-addr))
+	}
+	return image.Function{Address: addr, Size: size}
+}
+
+// isBuffer reports whether an allocation is for a value that may not fit an
+// existential's buffer: whether it follows a test of the flag that says so.
+func isBuffer(call flow.Point) bool {
+	const reach, flags = 16, 0x50 // in a value witness table
+	return slices.ContainsFunc(call.Graph.Code[max(call.Index-reach, 0):call.Index], func(in code.Instruction) bool {
+		return in.HasMem && !in.Stores && in.Size < memory.WordSize && (in.Mem.Offset == flags || in.Mem.Offset == flags+2)
+	})
+}

@@ -1,0 +1,182 @@
+package sites
+
+import (
+	"cmp"
+	"iter"
+
+	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/swift/demangle"
+	"github.com/bonnet/bonnet/swift/metadata"
+)
+
+const stdlib = "Swift"
+
+// A spelling is a tree and the way to print it.
+type spelling struct {
+	tree    *demangle.Node
+	isShort bool
+}
+
+// spell prints a type in full. It is "" for nil.
+func (f *Finder) spell(t *demangle.Node) string { return f.print(spelling{tree: t}) }
+
+// spellShort prints a member without its module or its type.
+func (f *Finder) spellShort(member *demangle.Node) string { return f.print(spelling{member, true}) }
+
+func (f *Finder) print(s spelling) string {
+	if s.tree == nil {
+		return ""
+	}
+	return f.spellings.get(s, func() string {
+		text, _ := demangle.Options{Simplified: s.isShort}.Append(nil, s.tree) // What does not print is unknown.
+		return string(text)
+	})
+}
+
+// typeNamedAt returns the type whose mangled name is at addr, or nil.
+func (f *Finder) typeNamedAt(addr memory.Address) *demangle.Node {
+	return factAbout(metatype, f.program.Swift().Type(addr)).t
+}
+
+// declaration returns the image's own record of a type or a protocol, or nil.
+func (f *Finder) declaration(t *demangle.Node) *metadata.Context {
+	if !metadata.IsDeclaration(metadata.Unbound(t)) {
+		return nil
+	}
+	return f.program.Swift().Declaration(t)
+}
+
+// ancestry yields a class and its ancestors, as far as the image declares them.
+func (f *Finder) ancestry(class *demangle.Node) iter.Seq[*metadata.Context] {
+	return func(yield func(*metadata.Context) bool) {
+		for range metadata.MaxNesting {
+			c := f.declaration(class)
+			if c == nil || c.Nominal == nil || c.Nominal.Class == nil || !yield(c) {
+				return
+			}
+			class = c.Nominal.Class.Superclass
+		}
+	}
+}
+
+// fieldOfClass says what the word at an offset in an object means.
+func (f *Finder) fieldOfClass(class *demangle.Node, offset int64) fact {
+	for c := range f.ancestry(class) {
+		if t, within := f.fieldAt(c, offset); t != nil {
+			return f.wordOf(t, within, 0)
+		}
+	}
+	return fact{}
+}
+
+// fieldAt returns the type of the last of c's own fields to start at or before an
+// offset, and the distance from its start.
+func (f *Finder) fieldAt(c *metadata.Context, offset int64) (*demangle.Node, int64) {
+	stored := f.program.Swift().StoredLayout(c.Tree)
+	if stored == nil || len(stored.FieldOffsets) != len(c.Nominal.Fields) || uint64(offset) >= stored.Size {
+		return nil, 0
+	}
+	for i := len(stored.FieldOffsets) - 1; i >= 0; i-- {
+		// An empty field of a class is recorded at 0.
+		if start := int64(stored.FieldOffsets[i]); start <= offset && (start > 0 || c.Kind != metadata.KindClass) {
+			return c.Nominal.Fields[i].Type, offset - start
+		}
+	}
+	return nil, 0
+}
+
+// wordOf says what the word at an offset in a value of type t means.
+func (f *Finder) wordOf(t *demangle.Node, offset int64, depth int) fact {
+	if t = withoutOptional(t); t == nil || depth > maxNesting {
+		return fact{}
+	}
+	if isClass(t) && offset == 0 {
+		return factAbout(instance, t)
+	}
+	if protocol := f.soleProtocol(t); protocol != nil {
+		if protocol.Protocol.IsClassBound && offset == word || !protocol.Protocol.IsClassBound && offset == existentialTypeAt+word {
+			return factAbout(witnessTable, protocol.Tree)
+		}
+	} else if c := f.declaration(t); c != nil && c.Kind == metadata.KindStruct {
+		field, within := f.fieldAt(c, offset)
+		return f.wordOf(field, within, depth+1)
+	}
+	return fact{}
+}
+
+// soleProtocol returns the protocol of an existential that has just one, if the image declares it.
+func (f *Finder) soleProtocol(t *demangle.Node) *metadata.Context {
+	if t.Kind == demangle.ProtocolList {
+		if protocols := metadata.Protocols(t); len(protocols) == 1 {
+			if c := f.declaration(protocols[0]); c != nil && c.Protocol != nil && !c.Protocol.IsObjC {
+				return c
+			}
+		}
+	}
+	return nil
+}
+
+// objectFact is the fact of a value of type t, if that is a reference to an object.
+func objectFact(t *demangle.Node) fact {
+	if t = withoutOptional(t); isClass(t) {
+		return factAbout(instance, t)
+	}
+	return fact{}
+}
+
+func isClass(t *demangle.Node) bool {
+	t = metadata.Unwrap(t)
+	return t != nil && (t.Kind == demangle.Class || t.Kind == demangle.BoundGenericClass)
+}
+
+func withoutOptional(t *demangle.Node) *demangle.Node {
+	if t = metadata.Unwrap(t); t != nil && metadata.IsBound(t) && standardName(t) == "Optional" {
+		return metadata.Unwrap(t.Child(1).Child(0))
+	}
+	return t
+}
+
+// standardName returns the name of a top-level type of the standard library, or else "".
+func standardName(t *demangle.Node) string {
+	if t = metadata.Unwrap(t); t != nil && metadata.IsBound(t) {
+		t = metadata.Unwrap(t.Child(0))
+	}
+	if module := t.Child(0); metadata.IsDeclaration(t) && module.Kind == demangle.Module && module.Text == stdlib {
+		return t.Child(1).Text
+	}
+	return ""
+}
+
+func standardType(kind demangle.Kind, name string) *demangle.Node {
+	return node(kind, &demangle.Node{Kind: demangle.Module, Text: stdlib}, &demangle.Node{Kind: demangle.Identifier, Text: name})
+}
+
+// placeholder stands for a generic argument that is known only at run time.
+func placeholder() *demangle.Node {
+	return typeNode(&demangle.Node{Kind: demangle.Identifier, Text: "_"})
+}
+
+// bind applies a top-level generic type to its arguments.
+func bind(t *demangle.Node, arguments ...*demangle.Node) *demangle.Node {
+	if len(arguments) == 0 {
+		return t
+	}
+	list := node(demangle.TypeList)
+	for _, argument := range arguments {
+		list.Children = append(list.Children, typeNode(cmp.Or(argument, placeholder())))
+	}
+	kind := demangle.BoundGenericStructure
+	switch t.Kind {
+	case demangle.Class:
+		kind = demangle.BoundGenericClass
+	case demangle.Enum:
+		kind = demangle.BoundGenericEnum
+	}
+	return node(kind, typeNode(t), list)
+}
+
+func typeNode(t *demangle.Node) *demangle.Node { return node(demangle.Type, metadata.Unwrap(t)) }
+
+func node(kind demangle.Kind, children ...*demangle.Node) *demangle.Node {
+	return &demangle.Node{Kind: kind, Children: children}
+}
