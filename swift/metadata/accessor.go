@@ -28,13 +28,16 @@ func (c *Catalog) accessorSymbols() map[memory.Address]string {
 	return mangled
 }
 
-// spelledAccessor returns the type that the name at addr reaches through a
-// function, if a symbol spells it, or else nil.
-func (r *Reader) spelledAccessor(addr memory.Address) *demangle.Node {
-	if r.accessorNames == nil {
-		return nil
+func (c *Catalog) typeOfAccessor(name, accessor memory.Address) *demangle.Node {
+	if tree := c.spelledAccessor(name); tree != nil {
+		return tree
 	}
-	global, err := r.symbolParser.Parse("$s" + r.accessorNames()[addr])
+	return c.runAccessor(accessor, c.reading)
+}
+
+// spelledAccessor returns the type that the symbol of the name at addr spells, or nil.
+func (c *Catalog) spelledAccessor(addr memory.Address) *demangle.Node {
+	global, err := c.symbolParser.Parse("$s" + c.accessorNames()[addr])
 	if err != nil {
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/bonnet/bonnet/code"
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/swift/demangle"
@@ -27,6 +28,9 @@ type Catalog struct {
 	legacy         func() *Legacy
 	builtinLayouts func() map[identity]*StoredLayout
 	spareBits      func() map[identity]SpareBits
+	accessorNames  func() map[memory.Address]string
+	accessors      func() map[memory.Address]memory.Address
+	linkage        func() *code.Linkage
 	instances      func() map[*Context]memory.Address
 }
 
@@ -59,7 +63,9 @@ func (s section) bounds(img *image.Image) (start, end memory.Address) {
 
 // Read lists the Swift records of img. One with no Swift in it gives an empty
 // catalog.
-func Read(img *image.Image) *Catalog {
+func Read(img *image.Image) *Catalog { return newCatalog(img).read() }
+
+func newCatalog(img *image.Image) *Catalog {
 	c := &Catalog{Reader: NewReader(img), image: img, byPath: map[string]*Context{}}
 	c.importAt = img.ImportAt
 	c.accessorNames = sync.OnceValue(c.accessorSymbols)
@@ -67,6 +73,13 @@ func Read(img *image.Image) *Catalog {
 	c.builtinLayouts = sync.OnceValue(c.readBuiltinLayouts)
 	c.spareBits = sync.OnceValue(c.readSpareBits)
 	c.instances = sync.OnceValue(c.findInstances)
+	c.accessorType = c.typeOfAccessor
+	c.accessors = sync.OnceValue(c.findAccessors)
+	c.linkage = sync.OnceValue(func() *code.Linkage { return code.NewLinkage(img) })
+	return c
+}
+
+func (c *Catalog) read() *Catalog {
 	c.eachRecord(typesSection, "type", c.addContext)
 	c.eachRecord(noncopyableTypesSection, "type", c.addContext)
 	c.eachRecord(protocolsSection, "protocol", c.addContext)

@@ -263,6 +263,9 @@ func (r *Reader) wholeContext(addr memory.Address) (*Context, error) {
 }
 
 func (r *Reader) readContents(c *Context) error {
+	outer := r.reading
+	r.reading = c
+	defer func() { r.reading = outer }()
 	cur := r.at(c.body)
 	switch {
 	case c.Kind.IsNominal():

@@ -27,6 +27,7 @@ type Generics struct {
 
 	requirementsAt  memory.Address
 	numRequirements uint16
+	numKeyArguments uint16
 	signatureFlags  uint16
 	selfProtocol    *demangle.Node
 }
@@ -136,7 +137,7 @@ func (r *Reader) readGenericParams(c *Context, cur *cursor) {
 	}
 	numParams := cur.uint16()
 	c.numRequirements = cur.uint16()
-	cur.skip(2) // the number of key arguments
+	c.numKeyArguments = cur.uint16()
 	c.signatureFlags = cur.uint16()
 
 	// Depths are not stored. A context's new parameters are one level deeper than

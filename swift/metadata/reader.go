@@ -44,9 +44,13 @@ func (p Problem) String() string { return fmt.Sprintf("%s at %s: %s", p.Record, 
 // A Reader parses the records of one address space, each of them once. It is
 // safe for concurrent use. What it returns is shared, and must not be changed.
 type Reader struct {
-	mem           memory.Reader
-	accessorNames func() map[memory.Address]string // nil without an image
-	importAt      func(memory.Address) (memory.Pointer, bool)
+	mem memory.Reader
+
+	// accessorType returns the type that the name at name reaches through the
+	// function at accessor, or nil. It is itself nil without an image.
+	accessorType func(name, accessor memory.Address) *demangle.Node
+	reading      *Context // the type whose fields are being read
+	importAt     func(memory.Address) (memory.Pointer, bool)
 
 	mu       sync.Mutex
 	contexts map[memory.Address]*Context

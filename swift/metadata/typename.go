@@ -71,6 +71,36 @@ func (r *Reader) parseType(addr memory.Address) (*demangle.Node, error) {
 	return tree, nil
 }
 
+// CachedType returns the type that code asks the runtime for through the record
+// at addr, or nil if no such record is there. It holds a relative pointer to a
+// name, and that name's length. Before Swift 6.2 it is also the cache, and the
+// length is negated.
+func (r *Reader) CachedType(addr memory.Address) *demangle.Node {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.cachedType(addr)
+}
+
+func (r *Reader) cachedType(addr memory.Address) *demangle.Node {
+	cur := r.at(addr)
+	start, length := cur.relative(), int64(int32(cur.uint32()))
+	if length = max(length, -length); start == 0 || length == 0 || length > maxTypeName {
+		return nil
+	}
+	if name, err := r.mangledName(start); err != nil || int64(len(name)) != length {
+		return nil
+	}
+	// Other data can look like such a record, so a name that does not parse is no damage.
+	if tree := r.types[start]; tree != nil {
+		return tree
+	}
+	tree, _ := r.parseType(start)
+	if tree != nil {
+		r.types[start] = tree
+	}
+	return tree
+}
+
 // mangledName returns the name at addr. It is no C string, as the references
 // in it may hold zeros.
 func (r *Reader) mangledName(addr memory.Address) (string, error) {
@@ -109,7 +139,10 @@ func (res *resolution) resolve(ref demangle.SymbolicReference) (*demangle.Node, 
 	case refContext, refIndirectContext:
 		tree = res.context(&cur, cur.follow(cur.addr, ref.Kind == refIndirectContext))
 	case refAccessor:
-		if tree = res.r.spelledAccessor(res.name); tree == nil {
+		if res.r.accessorType != nil {
+			tree = res.r.accessorType(res.name, cur.addr)
+		}
+		if tree == nil {
 			tree = typeNode(&demangle.Node{Kind: demangle.AccessorFunctionReference, Index: uint64(cur.addr)})
 		}
 	case refNonUniqueShape:

@@ -1,0 +1,283 @@
+package metadata
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bonnet/bonnet/code"
+	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/swift/demangle"
+)
+
+// A call is one that an accessor makes.
+type call struct {
+	*run
+	m *machine
+}
+
+func (c call) argument(i int) value { return c.m.regs[c.arguments[i]] }
+
+func (c call) typeArgument(i int) *demangle.Node { return c.typeOf(c.argument(i)) }
+
+// element returns the i'th word of the array that is argument number array.
+func (c call) element(array, i int) value {
+	return c.load(c.m, c.argument(array).plus(int64(i)*memory.WordSize))
+}
+
+// call returns the result of a call or a jump.
+func (r *run) call(in *code.Instruction, m *machine, depth int) value {
+	c := call{r, m}
+	callee, ok := r.linkage().Target(in)
+	if !ok { // a merged helper is passed the function to call
+		switch target := m.regs[in.Src]; {
+		case in.HasMem || target.kind != numberValue && target.kind != importedValue:
+			return value{kind: unknownValue}
+		case target.kind == numberValue:
+			callee = r.linkage().Callee(memory.Address(target.offset))
+		default:
+			callee.Symbol = target.symbol
+		}
+	}
+	var t *demangle.Node
+	if callee.IsImport() {
+		t = c.imported(callee.Symbol)
+	} else if context := r.accessors()[callee.Address]; context != 0 {
+		t = c.nominalAccessor(context)
+	} else if t = c.cachedName(); t == nil {
+		return r.function(callee.Address, *m, depth+1)
+	}
+	if t == nil {
+		return value{kind: unknownValue}
+	}
+	return value{kind: typeValue, typ: typeNode(Unwrap(t))}
+}
+
+// typeOf returns the type whose metadata v points at, or nil.
+func (r *run) typeOf(v value) *demangle.Node {
+	switch v.kind {
+	case typeValue:
+		return v.typ
+	case importedValue:
+		if name, ok := strings.CutPrefix(v.symbol, "OBJC_CLASS_$_"); ok {
+			return r.objcType(demangle.Class, name)
+		}
+		if record, err := r.imported(v.symbol); err == nil && record.Kind == demangle.TypeMetadata {
+			return record.Child(0)
+		}
+	case numberValue:
+		cur := r.at(memory.Address(v.offset))
+		if kind := cur.uint32(); kind == structMetadata || kind == enumMetadata {
+			descriptor := cur.follow(memory.Address(v.offset)+memory.WordSize, true)
+			if c, err := r.namedContext(descriptor.Address); err == nil && len(c.Params) == 0 {
+				return typeNode(c.Tree)
+			}
+		}
+	}
+	return nil
+}
+
+// findAccessors maps each type's metadata accessor to its descriptor.
+func (c *Catalog) findAccessors() map[memory.Address]memory.Address {
+	const accessorOffset = 3 * 4 // after the flags, the parent and the name
+	accessors := map[memory.Address]memory.Address{}
+	for _, s := range []section{typesSection, noncopyableTypesSection} {
+		c.eachRecord(s, "type", func(descriptor memory.Address) error {
+			cur := c.at(descriptor + accessorOffset)
+			accessors[cur.relative()] = descriptor
+			return nil
+		})
+	}
+	return accessors
+}
+
+// maxDirectArguments is how many generic arguments, with their witness tables,
+// an accessor takes in registers. More come in an array.
+const maxDirectArguments = 3
+
+func (c call) nominalAccessor(descriptor memory.Address) *demangle.Node {
+	context, err := c.namedContext(descriptor)
+	if err != nil || !context.Kind.IsNominal() || len(context.keyParams()) != len(context.Params) {
+		return nil
+	}
+	args := make([]*demangle.Node, len(context.Params))
+	for i := range args {
+		if context.numKeyArguments > maxDirectArguments {
+			args[i] = c.typeOf(c.element(1, i))
+		} else if i < maxDirectArguments {
+			args[i] = c.typeArgument(1 + i)
+		}
+		if args[i] == nil {
+			return nil
+		}
+	}
+	return context.Bind(args)
+}
+
+// importedAccessor has no descriptor to say how many arguments there are. That
+// is plain only if the caller has set up none or one, or the type is well known.
+func (c call) importedAccessor(t *demangle.Node) *demangle.Node {
+	t = Unwrap(t)
+	args := []*demangle.Node{c.typeArgument(1)}
+	switch path := Path(t); {
+	case c.argument(1).kind == unsetValue:
+		return t
+	case path == "Swift.Dictionary" || path == "Swift.Result" || path == "Swift.Task":
+		args = append(args, c.typeArgument(2))
+	case path == "Swift.Optional" || path == "Swift.Array" || path == "Swift.Set":
+	case c.argument(2).kind != unsetValue || !IsDeclaration(t) || t.Child(0).Kind != demangle.Module:
+		return nil
+	}
+	if slices.Contains(args, nil) {
+		return nil
+	}
+	for _, kind := range kinds {
+		if kind.node == t.Kind && kind.bound != 0 {
+			return node(kind.bound, typeNode(t), node(demangle.TypeList, args...))
+		}
+	}
+	return nil
+}
+
+// cachedName recognises a call of __swift_instantiateConcreteTypeFromMangledName,
+// which a stripped file does not name, by its arguments.
+func (c call) cachedName() *demangle.Node {
+	for i := 0; i < 2 && c.argument(i).kind == numberValue; i++ {
+		if t := c.cachedType(memory.Address(c.argument(i).offset)); t != nil {
+			return t
+		}
+	}
+	return nil
+}
+
+// imported returns the type that a call of the runtime, or of another image, makes.
+func (c call) imported(symbol string) *demangle.Node {
+	switch symbol {
+	case "swift_checkMetadataState":
+		return c.typeArgument(1)
+	case "objc_opt_self", "swift_getInitializedObjCClass", "swift_getObjCClassMetadata":
+		return c.typeArgument(0)
+	case "swift_getMetatypeMetadata":
+		return around(demangle.Metatype, c.typeArgument(0))
+	case "swift_getExistentialMetatypeMetadata":
+		return around(demangle.ExistentialMetatype, c.typeArgument(0))
+	case "swift_getAssociatedTypeWitness":
+		descriptor, err := c.Reader.imported(c.argument(4).symbol)
+		if err != nil || descriptor.Kind != demangle.AssociatedTypeDescriptor {
+			return nil
+		}
+		return around(demangle.DependentMemberType, c.typeArgument(2), Unwrap(descriptor.Child(0)))
+	case "swift_getTupleTypeMetadata2":
+		return c.tuple(c.argument(3), c.argument(1), c.argument(2))
+	case "swift_getTupleTypeMetadata3":
+		return c.tuple(c.argument(4), c.argument(1), c.argument(2), c.argument(3))
+	case "swift_getTupleTypeMetadata":
+		return c.tuple(c.argument(3), c.array(2, c.argument(1))...)
+	case "swift_getFunctionTypeMetadata0":
+		return c.functionType(c.argument(1), nil, number(0))
+	case "swift_getFunctionTypeMetadata1":
+		return c.functionType(c.argument(2), []value{c.argument(1)}, number(0))
+	case "swift_getFunctionTypeMetadata2":
+		return c.functionType(c.argument(3), []value{c.argument(1), c.argument(2)}, number(0))
+	case "swift_getFunctionTypeMetadata3":
+		return c.functionType(c.argument(4), []value{c.argument(1), c.argument(2), c.argument(3)}, number(0))
+	case "swift_getFunctionTypeMetadata":
+		return c.functionType(c.argument(3), c.array(1, c.argument(0)), c.argument(2))
+	}
+	if record, err := c.Reader.imported(symbol); err == nil && record.Kind == demangle.TypeMetadataAccessFunction {
+		return c.importedAccessor(record.Child(0))
+	}
+	return nil
+}
+
+// around returns a node of parts, or nil if the first of them is.
+func around(kind demangle.Kind, parts ...*demangle.Node) *demangle.Node {
+	if parts[0] == nil {
+		return nil
+	}
+	return node(kind, parts...)
+}
+
+// array returns the elements of an argument. Their count is in the low bits of flags.
+func (c call) array(argument int, flags value) []value {
+	const maxElements = 64
+	if n := uint16(flags.offset); flags.kind == numberValue && n <= maxElements {
+		elements := make([]value, n)
+		for i := range elements {
+			elements[i] = c.element(argument, i)
+		}
+		return elements
+	}
+	return []value{{kind: unknownValue}}
+}
+
+// tuple takes the labels as one string, with a space after each.
+func (c call) tuple(labels value, elements ...value) *demangle.Node {
+	cur := c.at(0)
+	names := strings.Split(cur.textAt(memory.Address(labels.offset)), " ")
+	if labels.kind != numberValue || cur.err != nil {
+		return nil
+	}
+	tuple := node(demangle.Tuple)
+	for i, v := range elements {
+		element := around(demangle.TupleElement, c.typeOf(v))
+		if element == nil {
+			return nil
+		}
+		if i < len(names) && names[i] != "" {
+			element.Children = []*demangle.Node{{Kind: demangle.TupleElementName, Text: names[i]}, element.Child(0)}
+		}
+		tuple.Children = append(tuple.Children, element)
+	}
+	return tuple
+}
+
+// TargetFunctionTypeFlags, beyond the count of parameters.
+const (
+	functionThrows        = 0x0100_0000
+	functionHasParamFlags = 0x0200_0000
+	functionEscapes       = 0x0400_0000
+	functionIsAsync       = 0x2000_0000
+	functionIsSendable    = 0x4000_0000
+	functionFlagsFollowed = 0xffff | functionThrows | functionHasParamFlags | functionEscapes | functionIsAsync | functionIsSendable
+)
+
+// paramOwnership is indexed by TargetParameterTypeFlags.
+var paramOwnership = [...]demangle.Kind{1: demangle.InOut, 2: demangle.Shared, 3: demangle.Owned}
+
+func (c call) functionType(result value, params []value, paramFlags value) *demangle.Node {
+	flags, parameters := uint32(c.argument(0).offset), c.tuple(number(0), params...)
+	returned := around(demangle.ReturnType, c.typeOf(result))
+	if c.argument(0).kind != numberValue || flags&^functionFlagsFollowed != 0 || parameters == nil || returned == nil {
+		return nil
+	}
+	if flags&functionHasParamFlags != 0 {
+		cur := c.at(memory.Address(paramFlags.offset))
+		for _, element := range parameters.Children {
+			ownership := cur.uint32()
+			if paramFlags.kind != numberValue || cur.err != nil || int(ownership) >= len(paramOwnership) {
+				return nil
+			}
+			if ownership != 0 {
+				element.Children[0] = typeNode(node(paramOwnership[ownership], element.Child(0)))
+			}
+		}
+	}
+	function := node(demangle.FunctionType)
+	if flags&functionEscapes == 0 {
+		function.Kind = demangle.NoEscapeFunctionType
+	}
+	for _, effect := range []struct {
+		flag uint32
+		kind demangle.Kind
+	}{
+		{functionThrows, demangle.ThrowsAnnotation},
+		{functionIsSendable, demangle.ConcurrentFunctionType},
+		{functionIsAsync, demangle.AsyncAnnotation},
+	} {
+		if flags&effect.flag != 0 {
+			function.Children = append(function.Children, node(effect.kind))
+		}
+	}
+	function.Children = append(function.Children, node(demangle.ArgumentTuple, typeNode(parameters)), returned)
+	return function
+}
