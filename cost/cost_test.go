@@ -55,12 +55,12 @@ func TestRegressionsShow(t *testing.T) {
 	}{
 		{"wrapSmall", "wrapGrown", sites.Alloc, false},
 		{"specialised", "generic<A where A: App.Shape>", sites.WitnessCall, false},
-		{"addLocally", "addInPlace", sites.Exclusivity, true},
+		{"addToStructs", "addToObjects", sites.Exclusivity, true},
 		{"specialised", "castToProtocol", sites.Cast, false},
 		{"arrayOnce", "arrayEachTime", sites.Alloc, true},
 	} {
 		for name, want := range map[string]bool{pair.before: false, pair.after: true} {
-			pattern := regexp.MustCompile(`^App\.(Counter\.)?` + name + `\(`)
+			pattern := regexp.MustCompile(`^App\.` + name + `\(`)
 			report := rank(t, regressions, cost.Options{Pattern: pattern, Kinds: []sites.Kind{pair.kind}, Loops: pair.loops})
 			if report.Searched != 1 || report.Total.Count > 0 != want {
 				t.Errorf("%s: %d sites of %s in %d functions", name, report.Total.Count, pair.kind, report.Searched)
@@ -118,7 +118,7 @@ func TestStrippingChangesNoAllocation(t *testing.T) {
 
 func TestStaticRuntime(t *testing.T) {
 	testenv.Slow(t)
-	fixture := testenv.Fixture{Sources: []string{"../examples/shop.swift"}, Optimize: true, StaticStdlib: true}
+	fixture := testenv.Fixture{Sources: []string{"../examples/shop.swift"}, StaticStdlib: true}
 	if n, known := rank(t, fixture, cost.Options{Modules: []string{"App"}}).Total.Costs.Of(sites.Alloc); n == 0 || !known {
 		t.Errorf("with symbols, %d allocations", n)
 	}

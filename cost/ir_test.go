@@ -31,8 +31,9 @@ var irKinds = []struct {
 }
 
 var (
-	irCall   = regexp.MustCompile(`\b(?:call|invoke) [^@\n]*@"?([^"( ]+)"?\(`)
-	irHelper = regexp.MustCompile(`Tm$|WO[a-z]$|^__swift_`) // Merged, outlined, or the compiler's own.
+	irCall = regexp.MustCompile(`\b(?:call|invoke) [^@\n]*@"?([^"( ]+)"?\(`)
+	// Merged, outlined, an accessor of metadata or of a witness table, or the compiler's own.
+	irHelper = regexp.MustCompile(`(Tm|WO[a-z]\d*_?|Ma|W[lbT])$|^__swift_|^objectdestroy`)
 )
 
 // irCallees lists what each function of a module calls.

@@ -20,18 +20,15 @@ public func wrapGrown(_ n: Int) -> any Shape { Grown.box(n, n, n, n) }
 public func specialised(_ shape: Small) -> Int { generic(shape) }
 public func generic<T: Shape>(_ shape: T) -> Int { shape.area() &+ 1 }
 
-public final class Counter {
-    public var total = 0
+public struct Tally { public var total = 0 }
+public final class Counter { public var total = 0 }
 
-    public func addInPlace(_ n: Int, _ next: () -> Int) {
-        for _ in 0..<n { total &+= next() }
-    }
+public func addToStructs(_ tallies: inout [Tally]) {
+    for i in tallies.indices { tallies[i].total &+= 1 }
+}
 
-    public func addLocally(_ n: Int, _ next: () -> Int) {
-        var sum = 0
-        for _ in 0..<n { sum &+= next() }
-        total &+= sum
-    }
+public func addToObjects(_ counters: [Counter]) {
+    for counter in counters { counter.total &+= 1 }
 }
 
 public func castToProtocol(_ value: Any) -> Int { (value as? any Shape)?.area() ?? 0 }
