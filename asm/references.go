@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/bonnet/bonnet/code"
-	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/metadata"
@@ -16,7 +15,7 @@ func (w *worker) reference(i int) *Reference {
 	switch {
 	case !f.refers && f.constant:
 		return w.smallString(i)
-	case !f.refers, w.isPage(in):
+	case !f.refers, in.Shift != 0: // adrp gives half of an address.
 		return nil
 	case in.Op != code.Address:
 		return w.accessed(f.operand)
@@ -32,13 +31,6 @@ func (w *worker) reference(i int) *Reference {
 		return literal
 	}
 	return w.accessed(f.operand)
-}
-
-// isPage reports whether an instruction is adrp, which gives half of an address.
-func (w *worker) isPage(in *code.Instruction) bool {
-	const pageSize = 4096
-	addr, absolute := in.Absolute()
-	return w.image.Arch == image.ARM64 && in.Op == code.Address && absolute && addr%pageSize == 0
 }
 
 // accessed describes the data at addr. A slot stands for what it points at.

@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"golang.org/x/arch/x86/x86asm"
-
-	"github.com/bonnet/bonnet/memory"
 )
 
 func amd64Text(in *Instruction, encoding []byte) string {
@@ -17,17 +15,23 @@ func amd64Text(in *Instruction, encoding []byte) string {
 	if text := f.ownText(in, encoding); text != "" {
 		return text
 	}
+	if f.vectorSize != 0 && !f.hasMem { // x86asm takes no prefix before VEX, where one is only padding.
+		encoding = encoding[f.opcodeAt:]
+	}
 	inst, err := x86asm.Decode(encoding, 64)
 	if err != nil || inst.Op == 0 || inst.Len != len(encoding) {
 		return ""
 	}
 	text := x86asm.IntelSyntax(inst, uint64(in.Address), nil)
-	if f.relative {
+	text = strings.Replace(strings.TrimPrefix(text, "data16 "), "_xmm ", " ", 1)
+	if f.relative || f.mem.Index != NoReg && f.vectorSize == 0 && !f.shortAddress {
 		before, rest, _ := strings.Cut(text, "[")
 		_, after, _ := strings.Cut(rest, "]")
-		text = before + "[" + memory.Address(in.Mem.Offset).String() + "]" + after
+		text = before + in.Mem.amd64Text() + after
 	}
 	switch {
+	case in.Op == Const && in.Constant > 0: // x86asm would extend a sign that the register does not.
+		text = fmt.Sprintf("%s %#x", text[:strings.LastIndexByte(text, ' ')], in.Constant)
 	case in.Op == Address:
 		text = strings.Replace(text, "ptr ", "", 1)
 	case in.IsDirect() || f.isConditional():
@@ -89,10 +93,10 @@ func (f *amd64Format) ownText(in *Instruction, encoding []byte) string {
 		return "endbr64"
 	case string(encoding) == "\xcc":
 		return "int3"
+	case in.Op == Nop && (f.opcode == 0x1f || f.opcode == 0x90 && f.prefix != prefixF3):
+		return "nop" // Its operand and prefixes only make it longer.
 	case f.opcodeMap == mapPlain || f.evex:
 		return ""
-	case f.opcodeMap == map0F && f.opcode == 0x1f:
-		return "nop" // Its operand only makes it longer.
 	case f.opcodeMap == map0F && f.opcode == 0x77 && f.vectorSize == 16:
 		return "vzeroupper"
 	case f.opcodeMap == map0F && f.opcode == 0x77 && f.vectorSize == 32:
@@ -149,7 +153,8 @@ func (m Memory) amd64Text() string {
 		terms = append(terms, amd64RegisterName(x86asm.RAX+x86asm.Reg(m.Base-RAX)))
 	}
 	if m.Index != NoReg {
-		terms = append(terms, fmt.Sprintf("%s*%d", amd64RegisterName(x86asm.RAX+x86asm.Reg(m.Index-RAX)), m.Scale))
+		index := fmt.Sprintf("%s*%d", amd64RegisterName(x86asm.RAX+x86asm.Reg(m.Index-RAX)), m.Scale)
+		terms = append(terms, strings.TrimSuffix(index, "*1"))
 	}
 	if m.Offset != 0 || terms == nil {
 		terms = append(terms, fmt.Sprintf("%#x", m.Offset))

@@ -74,7 +74,7 @@ func (w arm64Word) withConstant(in *Instruction) {
 	case 0b000, 0b001: // adr and adrp.
 		base, offset := int64(in.Address), w.signed(5, 19)<<2|int64(opc)
 		if w.bit(31) {
-			base, offset = base&^0xfff, offset<<12
+			base, offset, in.Shift = base&^0xfff, offset<<12, 12
 		}
 		in.set(Address, w.reg(fieldD))
 		in.Size, in.HasMem, in.Mem.Offset = 8, true, base+offset

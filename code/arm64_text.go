@@ -74,10 +74,22 @@ func (w arm64Word) ownText(in *Instruction) string {
 		return w.authenticationText()
 	case w.is(0xff200400, 0xf8200400):
 		return fmt.Sprintf("ldra%c %s, %s%s", 'a'+w.bits(23, 1), w.name(fieldD, true), w.addressText(in), w.letter(11, "!"))
+	case w.is(0xffe00000, 0x1ee00000) && !w.is(0x3e7c00, 0x224000): // Not fcvt, which Armv8.0 has.
+		return w.halfPrecisionText(in)
 	case in.HasMem && in.Op != Address:
 		return w.atomicText(in)
 	}
 	return ""
+}
+
+// halfPrecisionText spells arithmetic on halves by way of the same on singles.
+func (w arm64Word) halfPrecisionText(in *Instruction) string {
+	const precision = 3 << 22
+	single := arm64Text(in, binary.LittleEndian.AppendUint32(nil, uint32(w&^precision)))
+	if strings.HasPrefix(single, ".") {
+		return ""
+	}
+	return strings.ReplaceAll(single, " s", " h")
 }
 
 func hintName(number uint32) string {

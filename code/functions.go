@@ -75,6 +75,7 @@ type mark uint8
 const (
 	markInstruction mark = 1 << iota
 	markEntry            // It is called, or its address is taken.
+	markCase             // A jump table leads to it.
 )
 
 func (s *sweep) isPadding(in *Instruction) bool {
@@ -83,7 +84,15 @@ func (s *sweep) isPadding(in *Instruction) bool {
 	if s.image.Arch == image.AMD64 {
 		return in.Op == Nop && b[0] != 0xf3 || b[0] == int3 || slices.Max(b) == 0 // endbr64 starts with f3.
 	}
-	return string(b) == "\x1f\x20\x03\xd5" || slices.Max(b) == 0 // Other hints start functions.
+	if string(b) != "\x1f\x20\x03\xd5" { // Hints other than nop start functions.
+		return slices.Max(b) == 0
+	}
+	// A linker leaves a nop in place of an adrp that it has made needless.
+	for next := range All(image.ARM64, s.text[in.Next()-s.start:], in.Next()) {
+		_, absolute := next.Absolute()
+		return !absolute || next.Shift != 0
+	}
+	return true
 }
 
 func (s *sweep) hasCode() bool {
@@ -127,14 +136,14 @@ func (s *sweep) split(dst []image.Function) []image.Function {
 		}
 		unreached := last.Ends() || last.Op == Call && padded
 		if len(dst) == first || s.has(in.Address, markEntry) || trapped && s.aligned(in.Address) ||
-			unreached && reach < in.Address && s.aligned(in.Address) {
+			unreached && reach < in.Address && s.aligned(in.Address) && !s.has(in.Address, markCase) {
 			dst, reach, table = append(dst, image.Function{Address: in.Address}), 0, 0
 		}
 		switch operand, absolute := in.Absolute(); {
 		case in.Op == Address && absolute:
 			table = operand
-		case in.Op == Jump && last.Op == Address && in.Src == last.Dst && s.image.Arch == image.AMD64:
-			reach = max(reach, s.lastCase(table, dst[len(dst)-1].Address))
+		case in.Op == Load && in.Signed && in.Mem.Scale == jumpTableEntry && s.image.Arch == image.AMD64:
+			s.markCases(table, dst[len(dst)-1].Address)
 		case in.Op == Branch && in.Target < s.end, in.Op == Jump && s.has(in.Target, markInstruction) && !s.aligned(in.Target):
 			if !s.has(in.Target, markEntry) {
 				reach = max(reach, in.Target)
@@ -152,17 +161,19 @@ func (s *sweep) aligned(addr memory.Address) bool {
 	return s.image.Arch == image.ARM64 || addr%amd64Alignment == 0
 }
 
-// lastCase returns the furthest case of a jump table. Its length is not recorded,
-// so it ends at the first entry that does not lead to an instruction of the sweep.
-func (s *sweep) lastCase(table, function memory.Address) (furthest memory.Address) {
-	const entrySize, mostCases = 4, 256
+// An entry of an x86-64 jump table is an offset from the table, of this size.
+const jumpTableEntry = 4
+
+// markCases reads a jump table. Its length is not recorded, so it ends at the first
+// entry that does not lead to an instruction of the sweep.
+func (s *sweep) markCases(table, function memory.Address) {
+	const mostCases = 256
 	for i := range int64(mostCases) {
-		entry, err := memory.Uint32(s.image, table.Add(i*entrySize))
+		entry, err := memory.Uint32(s.image, table.Add(i*jumpTableEntry))
 		target := table.Add(int64(int32(entry)))
 		if err != nil || target < function || !s.has(target, markInstruction) || s.has(target, markEntry) {
-			break
+			return
 		}
-		furthest = max(furthest, target)
+		s.marks[target-s.start] |= markCase
 	}
-	return furthest
 }

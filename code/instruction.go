@@ -71,7 +71,7 @@ type Instruction struct {
 	// narrower. It is 0 if it is not known.
 	Size                 uint8
 	Dst, Dst2, Src, Src2 Reg
-	Shift                uint8 // Of an Insert.
+	Shift                uint8 // Of an Insert; or 12 for adrp, whose Address is only a page.
 	Signed               bool  // A Load or Move extends the sign.
 	HasMem               bool
 	Stores               bool // It writes to Mem.

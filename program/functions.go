@@ -73,3 +73,14 @@ func (t *Table) Bounds(addr memory.Address) (f image.Function, inferred, ok bool
 	}
 	return image.Function{}, false, false
 }
+
+// runsOnTo reports whether the code of a symbol with no size goes on as far as
+// addr. It looks only a short way, to stay quick and sure.
+func (t *Table) runsOnTo(s Symbol, addr memory.Address) bool {
+	const furthest, longestInstruction = 1024, 15
+	if !s.Code || addr-s.Address > furthest || len(t.Preceding(addr)) == 0 {
+		return false
+	}
+	swept := code.Sweep(nil, t.image, s.Address, addr+longestInstruction)
+	return len(swept) > 0 && swept[0].Address == s.Address && addr < swept[0].End()
+}

@@ -108,6 +108,9 @@ func (t *Table) Containing(addr memory.Address) []Symbol {
 	if t.complete {
 		return t.Preceding(addr)
 	}
+	if t.runsOnTo(first, addr) {
+		return symbols
+	}
 	return nil
 }
 
