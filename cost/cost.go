@@ -56,6 +56,11 @@ func rank(p *program.Program, opts Options) (*Report, error) {
 		return nil, err
 	}
 	functions, err := s.measureAll()
+	if err == nil && len(functions) == 0 && opts.Pattern != nil {
+		// With none of their callers in the report, helpers cannot count twice.
+		s.helpers = true
+		functions, err = s.measureAll()
+	}
 	if err != nil {
 		return nil, err
 	}

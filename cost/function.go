@@ -22,6 +22,7 @@ type survey struct {
 	functions []image.Function
 	wanted    [len(kinds)]bool
 	blind     bool
+	helpers   bool // Give helpers rows of their own.
 	// namesLater says that only the rows which are kept need their names.
 	namesLater bool
 }
@@ -48,7 +49,7 @@ func newSurvey(p *program.Program, opts Options) (_ *survey, err error) {
 // measure returns the costs of fn, or nil if it is left out.
 func (s *survey) measure(n *namer, fn image.Function) *Function {
 	f := &Function{Address: fn.Address, Size: fn.Size}
-	if !s.namesLater && !s.identify(n, f) || s.finder.IsHelper(fn) {
+	if !s.namesLater && !s.identify(n, f) || !s.helpers && s.finder.IsHelper(fn) {
 		return nil
 	}
 	f.Costs.blind = s.blind

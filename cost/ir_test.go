@@ -94,7 +94,7 @@ func compareWithIR(t *testing.T, fixture testenv.Fixture) {
 
 	var compared []*cost.Function
 	for _, f := range report.Functions {
-		if f.Name != nil && module[*f.Name] != nil {
+		if f.Name != nil && module[*f.Name] != nil && !irHelper.MatchString(*f.Name) {
 			compared = append(compared, f)
 		}
 	}
