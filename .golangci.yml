@@ -59,6 +59,7 @@ linters:
           files: ["**/image/**", "**/sourcemap/**", "**/container/**", "**/process/**", "**/code/**", "**/swift/**", "**/objc/**", "**/ghc/**", "!$test"]
           deny:
             - { pkg: github.com/bonnet/bonnet/info, desc: analyses stand above this layer }
+            - { pkg: github.com/bonnet/bonnet/asm, desc: analyses stand above this layer }
             - { pkg: github.com/bonnet/bonnet/lookup, desc: analyses stand above this layer }
             - { pkg: github.com/bonnet/bonnet/dump, desc: analyses stand above this layer }
             - { pkg: github.com/bonnet/bonnet/cost, desc: analyses stand above this layer }

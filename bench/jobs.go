@@ -16,6 +16,7 @@ type command []string
 
 const (
 	oneName       = "$sSS10FoundationE19_bridgeToObjectiveCAA8NSStringCyF"
+	oneFunction   = "SwiftLintCore.Linter.collect"
 	lookupPattern = `Rule.*validate`
 )
 
@@ -80,6 +81,11 @@ var jobs = []job{
 		title: "Costs of swiftlint", input: corpusFile("swiftlint"), required: 3,
 		bonnet:   command{"./bonnet", "cost", inputFile},
 		peerName: "llvm-objdump -d", peer: command{"llvm-objdump", "-d", inputFile},
+	},
+	{
+		title: "One function of swiftlint", input: corpusFile("swiftlint"), required: 0.6,
+		bonnet:   command{"./bonnet", "asm", inputFile, "--name", oneFunction},
+		peerName: "bonnet lookup", peer: command{"./bonnet", "lookup", inputFile, "--name", oneFunction},
 	},
 	{
 		title: "Lookup in an archive of 1,000 objects", input: staticArchive(1000), required: 1,

@@ -134,7 +134,9 @@ func (s *sweep) split(dst []image.Function) []image.Function {
 			padded, trapped = true, trapped || in.Op == Trap
 			continue
 		}
-		unreached := last.Ends() || last.Op == Call && padded
+		// A function may end in a call that does not return, or in nothing at all.
+		opensFrame := in.Op == Store && in.Src == RBP && in.Mem.Base == RSP && s.image.Arch == image.AMD64
+		unreached := last.Ends() || padded && (last.Op == Call || opensFrame)
 		if len(dst) == first || s.has(in.Address, markEntry) || trapped && s.aligned(in.Address) ||
 			unreached && reach < in.Address && s.aligned(in.Address) && !s.has(in.Address, markCase) {
 			dst, reach, table = append(dst, image.Function{Address: in.Address}), 0, 0

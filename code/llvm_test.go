@@ -159,7 +159,7 @@ func writesFirstOperand(in *code.Instruction, mnemonic string) bool {
 // sameMnemonic allows for the other names that an instruction goes by.
 func sameMnemonic(ours, theirs string) bool {
 	canonical := func(name string) string {
-		switch name {
+		switch name = strings.TrimPrefix(name, "addr32 "); name {
 		case "movabs":
 			return "mov"
 		case "fucompi":
