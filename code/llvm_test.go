@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -141,11 +142,11 @@ func firstRegister(words []string) (code.Reg, bool) {
 		return 0, false
 	}
 	name := strings.TrimSuffix(words[1], ",")
-	if n, err := strconv.Atoi(strings.TrimSuffix(name[1:], "d")); err == nil && strings.Contains("rwx", name[:1]) {
+	if n, err := strconv.Atoi(strings.TrimSuffix(name[1:], "d")); err == nil && strings.ContainsAny(name[:1], "rwx") {
 		return code.X0 + code.Reg(n), true
 	}
 	at := strings.Index("ax cx dx bx sp bp si di ", name[1:]+" ")
-	return code.RAX + code.Reg(at/3), len(name) == 3 && at >= 0 && strings.Contains("re", name[:1])
+	return code.RAX + code.Reg(at/3), len(name) == 3 && at >= 0 && strings.ContainsAny(name[:1], "re")
 }
 
 func writesFirstOperand(in *code.Instruction, mnemonic string) bool {
@@ -169,7 +170,7 @@ func sameMnemonic(ours, theirs string) bool {
 		case "b.lo":
 			return "b.cc"
 		}
-		if strings.HasPrefix(name, "cmp") && len(name) > len("cmpps") && strings.Contains("ss sd ps pd", name[len(name)-2:]) {
+		if strings.HasPrefix(name, "cmp") && len(name) > len("cmpps") && slices.Contains([]string{"ss", "sd", "ps", "pd"}, name[len(name)-2:]) {
 			return "cmp" + name[len(name)-2:] // LLVM puts the predicate in the name.
 		}
 		if !strings.HasPrefix(name, "b.") {

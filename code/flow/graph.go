@@ -76,12 +76,22 @@ const none = -1
 func (g *Graph) Reset(arch image.Arch, mem memory.Reader, instructions []code.Instruction) {
 	*g = Graph{
 		Code: instructions, machine: machineOf(arch), budget: baseBudget + budgetPerInstruction*len(instructions),
-		blocks: g.blocks[:0], edges: g.edges[:0], lent: g.lent[:0],
+		blocks: g.blocks[:0], edges: g.edges[:0], lent: g.lent[:0], entries: emptied(g.entries), values: emptied(g.values),
 		steps: append(g.steps[:0], make([]step, len(instructions))...),
 	}
 	if len(instructions) > 0 {
 		g.connect(g.findJumps(mem))
 	}
+}
+
+// emptied returns m for reuse, unless it has grown so that emptying it costs more than a new one.
+func emptied[K comparable, V any](m map[K]V) map[K]V {
+	const small = 128
+	if len(m) > small {
+		return nil
+	}
+	clear(m)
+	return m
 }
 
 // A jump leads from one instruction to another, by index.
