@@ -33,7 +33,7 @@ type spelling struct{ mnemonic, operands string }
 type memo[K comparable, V any] map[K]V
 
 func (m memo[K, V]) get(key K, compute func() V) V {
-	const limit = 1 << 16
+	const limit = 1 << 14
 	value, ok := m[key]
 	if !ok {
 		if value = compute(); len(m) >= limit {
