@@ -81,9 +81,9 @@ func rank(p *program.Program, opts Options) (*Report, error) {
 		r.Groups = top(s.group(functions), opts, &r.Rest)
 	}
 	if s.namesLater {
-		var n namer
+		var mem scratch
 		for _, f := range r.Functions {
-			s.identify(&n, f)
+			s.identify(&mem, f)
 		}
 	}
 	r.Notes, r.Problems = notes(functions), p.Problems()
@@ -138,14 +138,14 @@ func (s *survey) measureAll() ([]*Function, error) {
 	for w := range failures {
 		workers.Go(func() {
 			failures[w] = memory.Guard(func() error {
-				var n namer
+				var mem scratch
 				for {
 					start := int(next.Add(batch)) - batch
 					if start >= len(measured) {
 						return nil
 					}
 					for i := start; i < min(start+batch, len(measured)); i++ {
-						measured[i] = s.measure(&n, s.functions[i])
+						measured[i] = s.measure(&mem, s.functions[i])
 					}
 				}
 			})

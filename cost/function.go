@@ -47,14 +47,16 @@ func newSurvey(p *program.Program, opts Options) (_ *survey, err error) {
 }
 
 // measure returns the costs of fn, or nil if it is left out.
-func (s *survey) measure(n *namer, fn image.Function) *Function {
+func (s *survey) measure(mem *scratch, fn image.Function) *Function {
 	f := &Function{Address: fn.Address, Size: fn.Size}
-	if !s.namesLater && !s.identify(n, f) || !s.helpers && s.finder.IsHelper(fn) {
+	if !s.namesLater && !s.identify(mem, f) || !s.helpers && s.finder.IsHelper(fn) {
 		return nil
 	}
 	f.Costs.blind = s.blind
 	keepSites := s.Sites || s.By == ByLine
-	for _, site := range s.finder.Sites(fn) {
+	mem.sites = s.finder.AppendSites(mem.sites[:0], fn)
+	for i := range mem.sites {
+		site := &mem.sites[i]
 		if s.Loops && site.LoopDepth == 0 {
 			continue
 		}
@@ -73,15 +75,16 @@ func (s *survey) measure(n *namer, fn image.Function) *Function {
 	return f
 }
 
-// A namer is one goroutine's memory for demangling.
-type namer struct {
+// A scratch is the memory that one goroutine reuses.
+type scratch struct {
 	program.Speller
-	text []byte
+	text  []byte
+	sites []sites.Site
 }
 
 // identify names f by the first of its symbols that passes the filters, and reports
 // whether one does.
-func (s *survey) identify(n *namer, f *Function) bool {
+func (s *survey) identify(mem *scratch, f *Function) bool {
 	symbols := s.table.StartingAt(f.Address)
 	if len(symbols) == 0 {
 		f.Display, f.Unnamed = "unnamed function at "+f.Address.String(), true
@@ -89,8 +92,8 @@ func (s *survey) identify(n *namer, f *Function) bool {
 	}
 	named := false
 	for _, symbol := range symbols {
-		text, tree := n.Append(n.text[:0], symbol)
-		n.text = text
+		text, tree := mem.Append(mem.text[:0], symbol)
+		mem.text = text
 		if !s.program.IsUserCode(symbol.Name, tree) {
 			continue
 		}

@@ -127,7 +127,7 @@ func compareWithIR(t *testing.T, fixture testenv.Fixture) {
 
 // checkNaming measures how many sites say what they are.
 func checkNaming(t *testing.T, functions []*cost.Function) {
-	var allocations, typed, described, indirect, classified int
+	var allocations, typed, openBoxes, indirect, classified int
 	for _, f := range functions {
 		for _, site := range f.Sites {
 			switch site.Kind {
@@ -135,12 +135,8 @@ func checkNaming(t *testing.T, functions []*cost.Function) {
 				allocations++
 				if site.Type != nil {
 					typed++
-				}
-				// A closure's context has no type to name, and a string's buffer has only one.
-				if site.Type != nil || site.What == sites.ClosureContext || site.What == sites.StringBuffer {
-					described++
-				} else {
-					t.Logf("untyped at %v: %s", site.Address, site.Text)
+				} else if site.What == sites.ExistentialBox {
+					openBoxes++ // Generic code boxes a value of any type.
 				}
 			case sites.VTableCall, sites.WitnessCall, sites.ClosureCall, sites.ValueWitness:
 				indirect, classified = indirect+1, classified+1
@@ -150,7 +146,7 @@ func checkNaming(t *testing.T, functions []*cost.Function) {
 		}
 	}
 	requireShare(t, "allocations with a type's name", typed, allocations, 0)
-	requireShare(t, "allocations typed, or known for a closure context or string buffer", described, allocations, 0.95)
+	requireShare(t, "the same, without the existential boxes that have none", typed, allocations-openBoxes, 0.95)
 	requireShare(t, "indirect calls of a known kind", classified, indirect, 0.90)
 }
 
