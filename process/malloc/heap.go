@@ -1,0 +1,122 @@
+// Package malloc reads the C allocator of a stopped process: which memory is a
+// block in use, how large each block is, and what the allocator holds free.
+//
+// It needs no symbols. An allocator is found by the shape of its own records,
+// and a region is reported as understood only if those records agree.
+package malloc
+
+import (
+	"iter"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/bonnet/bonnet/memory"
+)
+
+// A Heap is the state of a process's allocator. Its blocks are numbered in
+// order of address. It is safe for concurrent use.
+type Heap struct {
+	Allocator string // "glibc", "jemalloc", "mimalloc" or "tcmalloc"; empty if none was found
+	Evidence  string // how it was recognised, as a phrase
+
+	// Regions are sorted and disjoint. Nothing is known of memory outside them.
+	Regions []Region
+
+	InUse    uint64   // usable bytes of the blocks in use
+	Free     uint64   // bytes that the allocator holds free, resident or not
+	Problems []string // what could not be read, and what follows from that
+
+	blocks blockList
+	free   []span // sorted and disjoint
+}
+
+// A Region is memory that belongs to the allocator.
+type Region struct {
+	Start, End memory.Address
+
+	// Understood says that every block in use here is listed, so that the rest
+	// of the region holds no live data. A caller scans any other region itself.
+	Understood bool
+}
+
+// A Block is an allocation in use.
+type Block struct {
+	Start memory.Address // as malloc returned it
+	Size  uint64         // as malloc_usable_size would give it
+}
+
+// Len returns the number of blocks in use.
+func (h *Heap) Len() int { return len(h.blocks.starts) }
+
+// Block returns the block numbered i.
+func (h *Heap) Block(i int) Block { return h.blocks.at(i) }
+
+// Blocks yields the blocks that start at or after start and before end.
+func (h *Heap) Blocks(start, end memory.Address) iter.Seq[Block] {
+	return func(yield func(Block) bool) {
+		first, _ := slices.BinarySearch(h.blocks.starts, start)
+		for i := first; i < h.Len() && h.blocks.starts[i] < end; i++ {
+			if !yield(h.Block(i)) {
+				return
+			}
+		}
+	}
+}
+
+// Index returns the number of the block in use that holds addr.
+func (h *Heap) Index(addr memory.Address) (int, bool) {
+	i, exact := slices.BinarySearch(h.blocks.starts, addr)
+	if exact {
+		return i, true
+	}
+	if i > 0 && uint64(addr-h.blocks.starts[i-1]) < h.Block(i-1).Size {
+		return i - 1, true
+	}
+	return 0, false
+}
+
+// BlockAt returns the block in use that holds addr.
+func (h *Heap) BlockAt(addr memory.Address) (Block, bool) {
+	i, ok := h.Index(addr)
+	if !ok {
+		return Block{}, false
+	}
+	return h.Block(i), true
+}
+
+// RegionAt returns the region that holds addr.
+func (h *Heap) RegionAt(addr memory.Address) (Region, bool) {
+	i := sort.Search(len(h.Regions), func(i int) bool { return h.Regions[i].End > addr })
+	if i == len(h.Regions) || h.Regions[i].Start > addr {
+		return Region{}, false
+	}
+	return h.Regions[i], true
+}
+
+// IsFree reports whether addr is known to lie in memory that the allocator holds free.
+func (h *Heap) IsFree(addr memory.Address) bool {
+	i := sort.Search(len(h.free), func(i int) bool { return h.free[i].end > addr })
+	return i < len(h.free) && h.free[i].start <= addr
+}
+
+// A span is the addresses from start up to end.
+type span struct{ start, end memory.Address }
+
+func (s span) size() uint64 { return uint64(s.end - s.start) }
+
+// A blockList holds blocks in twelve bytes each.
+type blockList struct {
+	starts []memory.Address
+	sizes  []uint32                  // hugeSize stands for an entry of huge
+	huge   map[memory.Address]uint64 // by start
+}
+
+const hugeSize = math.MaxUint32
+
+func (l *blockList) at(i int) Block {
+	if l.sizes[i] == hugeSize {
+		return Block{l.starts[i], l.huge[l.starts[i]]}
+	}
+	return Block{l.starts[i], uint64(l.sizes[i])}
+}
