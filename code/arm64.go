@@ -106,7 +106,9 @@ func (w arm64Word) withConstant(in *Instruction) {
 			in.Constant = int64(uint32(in.Constant))
 		}
 	default:
-		in.Writes = w.reg(fieldD).Set()
+		if in.Writes = w.reg(fieldD).Set(); w.is(0xfffffc00, 0x93407c00) { // sxtw.
+			in.Op, in.Dst, in.Src, in.Size, in.Signed = Move, w.reg(fieldD), w.reg(fieldN), 4, true
+		}
 	}
 }
 

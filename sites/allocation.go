@@ -42,8 +42,6 @@ func (s *search) allocation(call flow.Point, e *entry) Site {
 	switch {
 	case e.what == StringBuffer:
 		site.Type = "Swift.String"
-	case e.what == RawMemory:
-		site.Type = "Swift.UnsafeMutableRawPointer"
 	case e.what == ArrayBuffer:
 		t = bind(standardType(demangle.Structure, "Array"), cmp.Or(t, placeholder()))
 	case e.what == Box && isBuffer(call):
@@ -57,7 +55,7 @@ func (s *search) allocation(call flow.Point, e *entry) Site {
 	case e.what == Object || e.what == HashTable:
 		t, site.What = collectionOf(t, e.what)
 	}
-	site.Type = cmp.Or(site.Type, s.spell(t))
+	site.Type = cmp.Or(site.Type, spell(t))
 	site.Text = allocationText(site, found.of == contextMetadata)
 	if e.text != "" {
 		site.Text += ", if it is shared"
@@ -71,7 +69,7 @@ func (s *search) allocatingInit(call flow.Point, init *symbol) Site {
 	if t == nil && !init.isShared {
 		t = declarer(init.entity())
 	}
-	site := Site{Kind: Alloc, What: Object, Type: s.spell(t)}
+	site := Site{Kind: Alloc, What: Object, Type: spell(t)}
 	if !init.IsImport() {
 		for _, inside := range s.appendHelper(nil, call, init) {
 			site.Bytes, site.Via = inside.Bytes, inside.Via
@@ -139,7 +137,7 @@ func (f *Finder) contextAt(addr memory.Address) *heapContext {
 		var types []string
 		for i := range int64(min(count, maxCaptures)) {
 			if name, ok := f.relative(p.Address.Add(captureTypesAt + 4*i)); ok {
-				types = append(types, cmp.Or(f.spell(f.typeNamedAt(name)), "_"))
+				types = append(types, cmp.Or(spell(f.typeNamedAt(name)), "_"))
 			}
 		}
 		c := &heapContext{holds: strings.Join(types, ", "), isClosure: count != 1 || bindings > 0}
@@ -223,8 +221,8 @@ func (f *Finder) isFunction(v flow.Value) bool {
 		return false
 	}
 	starts := func(addr memory.Address) bool {
-		fn, ok := f.table.Function(addr)
-		return ok && fn.Address == addr
+		section := f.image.SectionAt(addr)
+		return section != nil && section.Code && f.bounds(f.symbolAt(addr)).Size > 0
 	}
 	addr := memory.Address(v.Offset)
 	if starts(addr) {

@@ -66,7 +66,7 @@ func (s *search) dispatch(call flow.Point, target flow.Value) Site {
 	if target.Is(flow.Merge) {
 		return s.mergedDispatch(call, target)
 	}
-	if t, slot, ok := valueWitnessOf(target); ok {
+	if t, slot, ok := s.valueWitnessOf(target); ok {
 		return s.valueWitness(t, slot)
 	}
 	if maker, ok := s.firstResult(target); ok && s.isResume(call, maker) {
@@ -139,26 +139,32 @@ func kindText(kind Kind) string {
 }
 
 // valueWitnessOf recognises a function of the table that lies just before metadata t.
-func valueWitnessOf(target flow.Value) (t flow.Value, slot int64, ok bool) {
+func (f *Finder) valueWitnessOf(target flow.Value) (t flow.Value, slot int64, ok bool) {
 	addr, _ := target.LoadedFrom()
 	if slot = addr.Offset / word; addr.Offset%word != 0 || uint64(slot) >= uint64(len(valueWitnesses)) || valueWitnesses[slot] == "" {
 		return t, 0, false
 	}
 	table := addr.Base()
 	if table.Is(flow.Merge) {
-		return t, slot, slices.ContainsFunc(table.Operands(), precedesMetadata)
+		return t, slot, slices.ContainsFunc(table.Operands(), f.precedesMetadata)
 	}
 	before, _ := table.LoadedFrom()
-	return before.Plus(word), slot, precedesMetadata(table)
+	return before.Plus(word), slot, f.precedesMetadata(table)
 }
 
-func precedesMetadata(table flow.Value) bool {
+func (f *Finder) precedesMetadata(table flow.Value) bool {
 	before, ok := table.LoadedFrom()
+	if before.Op == flow.Constant {
+		// MetadataKind, for a struct, an enum or an optional.
+		const firstValueKind, lastValueKind = 0x200, 0x202
+		kind, _ := memory.Uint64(f.image, memory.Address(before.Offset+word)) // What cannot be read is of no kind.
+		return firstValueKind <= kind && kind <= lastValueKind
+	}
 	return ok && before.Offset == -word && before.Op != flow.Stack
 }
 
 func (s *search) valueWitness(t flow.Value, slot int64) Site {
-	site := Site{Kind: ValueWitness, Member: valueWitnesses[slot], Type: s.spell(s.factOf(t).only(metatype))}
+	site := Site{Kind: ValueWitness, Member: valueWitnesses[slot], Type: spell(s.factOf(t).only(metatype))}
 	if site.Text = kindText(ValueWitness) + ": " + site.Member; site.Type != "" {
 		site.Text += " of " + site.Type
 	}
@@ -345,13 +351,13 @@ func (s *search) vtableCall(class, self flow.Value, offset int64) Site {
 		site.Member = s.memberName(owner, slot)
 		site.Text = fmt.Sprintf("vtable call, slot %d: %s", slot, site.Member)
 	}
-	site.Type = s.spell(t)
+	site.Type = spell(t)
 	return site
 }
 
 func (s *search) witnessCall(table flow.Value, offset int64) Site {
 	protocol, slot := s.factOf(table).only(witnessTable), int(offset/word)-1
-	site := Site{Kind: WitnessCall, Type: s.spell(protocol), Text: fmt.Sprintf("witness call, slot %d", slot)}
+	site := Site{Kind: WitnessCall, Type: spell(protocol), Text: fmt.Sprintf("witness call, slot %d", slot)}
 	if owner := s.declaration(protocol); owner != nil && slot < len(owner.Methods()) && owner.Methods()[slot].Kind.IsFunction() {
 		site.Member = s.memberName(owner, slot)
 		site.Text += ": " + site.Member
@@ -369,7 +375,7 @@ func (s *search) thunkCall(thunk *symbol) Site {
 	if owner == nil {
 		return Site{}
 	}
-	site := Site{Kind: VTableCall, Type: s.spell(owner), Member: s.spellShort(member)}
+	site := Site{Kind: VTableCall, Type: spell(owner), Member: spellShort(member)}
 	if owner.Kind == demangle.Protocol {
 		site.Kind = WitnessCall
 	}
@@ -401,5 +407,5 @@ func (f *Finder) vtableSlot(class *demangle.Node, offset int64) (*metadata.Conte
 
 func (f *Finder) memberName(owner *metadata.Context, slot int) string {
 	member, _ := f.program.Swift().Member(owner, slot)
-	return f.spellShort(member)
+	return spellShort(member)
 }

@@ -92,10 +92,10 @@ func (s *search) agreed(values []flow.Value, isCached bool) (all fact) {
 		case f.of != all.of || f.of == meaningless || f.context != all.context:
 			return fact{}
 		// Where Objective-C runs, arrays of any class share one type of storage.
-		case s.spell(all.t) == sharedArrayStorage && standardName(f.t) == standardName(all.t):
+		case spell(all.t) == sharedArrayStorage && standardName(f.t) == standardName(all.t):
 			all = f
-		case s.spell(f.t) == sharedArrayStorage && standardName(f.t) == standardName(all.t):
-		case s.spell(f.t) != s.spell(all.t):
+		case spell(f.t) == sharedArrayStorage && standardName(f.t) == standardName(all.t):
+		case spell(f.t) != spell(all.t):
 			return fact{}
 		}
 	}

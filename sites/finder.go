@@ -20,11 +20,13 @@ type Finder struct {
 	table   *program.Table
 	linkage *code.Linkage
 
-	symbols   cache[code.Callee, *symbol]
-	contexts  cache[memory.Address, *heapContext]
-	spellings cache[spelling, string]
-	called    func() map[memory.Address]bool
-	blind     func() string
+	symbols  cache[*symbol] // By their own address.
+	callees  cache[*symbol] // By an address that is called.
+	contexts cache[*heapContext]
+	types    cache[fact] // By the address of a mangled name.
+	imports  sync.Map    // From code.Callee to *symbol.
+	called   func() map[memory.Address]bool
+	blind    func() string
 }
 
 // NewFinder returns a Finder for p, which must outlive it.
@@ -33,17 +35,20 @@ func NewFinder(p *program.Program) (*Finder, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &Finder{convention: conventionOf(p.Image.Arch), program: p, image: p.Image, table: table, linkage: code.NewLinkage(p.Image)}
+	f := &Finder{convention: conventionOf(p.Image.Arch), program: p, image: p.Image, table: table, linkage: p.Linkage()}
 	f.called, f.blind = sync.OnceValue(f.findCalled), sync.OnceValue(f.whyBlind)
 	return f, nil
 }
 
 // Sites returns the sites of fn by address, with those of the helpers that it calls.
-func (f *Finder) Sites(fn image.Function) []Site {
+func (f *Finder) Sites(fn image.Function) []Site { return f.AppendSites(nil, fn) }
+
+// AppendSites appends the [Finder.Sites] of fn to dst.
+func (f *Finder) AppendSites(dst []Site, fn image.Function) []Site {
 	s := search{Finder: f, root: f.symbolAt(fn.Address), budget: baseBudget + budgetPerByte*int(min(fn.Size, uint64(len(f.image.Data))))}
 	body := s.open(fn)
 	defer body.close()
-	return s.appendSites(nil, body)
+	return s.appendSites(dst, body)
 }
 
 // IsHelper reports whether fn is a helper that the compiler made, whose cost is
@@ -51,13 +56,16 @@ func (f *Finder) Sites(fn image.Function) []Site {
 // accessor or a bare allocating initialiser. A sum over a program leaves those out.
 func (f *Finder) IsHelper(fn image.Function) bool {
 	sym := f.symbolAt(fn.Address)
+	// What is only ever reached through a table has no caller to take its cost.
+	if !sym.isNamed() && !f.called()[fn.Address] {
+		return false
+	}
 	switch role := f.roleOf(sym); {
 	case role == ordinary || role == bridging:
 		return false
 	case role == runtimeEntry:
 		return sym.entry == nil || sym.entry.returns == typeOfCache
-	case role == allocator || !sym.isNamed():
-		// What is only ever reached through a table has no caller to take its cost.
+	case role == allocator:
 		return f.called()[fn.Address]
 	}
 	return true
@@ -81,15 +89,4 @@ func (f *Finder) whyBlind() string {
 		return ""
 	}
 	return "the Swift runtime is linked in statically and its symbols are stripped, so calls to it cannot be identified"
-}
-
-// A cache holds values that are worked out once, or by a race a few times.
-type cache[K comparable, V any] struct{ values sync.Map }
-
-func (c *cache[K, V]) get(key K, compute func() V) V {
-	v, ok := c.values.Load(key)
-	if !ok {
-		v, _ = c.values.LoadOrStore(key, compute())
-	}
-	return v.(V)
 }

@@ -2,11 +2,9 @@ package sites
 
 import (
 	"cmp"
-	"sync"
 
 	"github.com/bonnet/bonnet/code"
 	"github.com/bonnet/bonnet/code/flow"
-	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/metadata"
@@ -41,35 +39,6 @@ func (s *search) enter() bool {
 }
 
 func (s *search) leave() { s.nesting-- }
-
-// A body is a decoded function.
-type body struct {
-	flow.Graph
-	bounds image.Function
-}
-
-var bodies = sync.Pool{New: func() any { return new(body) }}
-
-func (s *search) open(fn image.Function) *body {
-	b := bodies.Get().(*body)
-	b.bounds = fn
-	b.Reset(s.image.Arch, s.image, code.Append(b.Code[:0], s.image.Arch, code.Bytes(s.image, fn), fn.Address))
-	s.budget -= len(b.Code)
-	return b
-}
-
-func (b *body) close() { bodies.Put(b) }
-
-// leaves reports whether an instruction is a call, or a jump that may be a tail call.
-func (b *body) leaves(i int) bool {
-	switch in := &b.Code[i]; in.Op {
-	case code.Call:
-		return true
-	case code.Jump, code.Branch:
-		return !b.At(i).IsTableJump() && (!in.IsDirect() || uint64(in.Target-b.bounds.Address) >= b.bounds.Size)
-	}
-	return false
-}
 
 func (s *search) appendSites(sites []Site, b *body) []Site {
 	for i := range b.Code {
@@ -149,7 +118,7 @@ func (s *search) appendDirect(sites []Site, call flow.Point, callee *symbol) []S
 	case dispatchThunk:
 		site = s.thunkCall(callee)
 	case bridging:
-		site = Site{Kind: Bridge, Text: bridgeText(callee.entity()), Type: s.spell(declarer(callee.entity()))}
+		site = Site{Kind: Bridge, Text: bridgeText(callee.entity()), Type: spell(declarer(callee.entity()))}
 	}
 	if site.Kind == "" {
 		return sites
@@ -159,6 +128,13 @@ func (s *search) appendDirect(sites []Site, call flow.Point, callee *symbol) []S
 }
 
 func (s *search) appendHelper(sites []Site, call flow.Point, callee *symbol) []Site {
+	// A merged function may be recursive, and its sites count once.
+	for outer := call; outer.Graph != nil; outer = outer.Graph.Caller {
+		if outer.Graph.Code[0].Address == callee.Address {
+			s.cutShort = s.cutShort || outer.Graph != call.Graph
+			return sites
+		}
+	}
 	if known := callee.sites.Load(); known != nil {
 		if s.budget -= len(*known); s.budget < 0 {
 			s.cutShort = true
@@ -198,7 +174,7 @@ func (s *search) runtimeCall(call flow.Point, callee *symbol) Site {
 		site.Text += " " + cmp.Or(site.Member, "an Objective-C message")
 	case Cast:
 		if e.metadata != 0 {
-			site.Type = s.spell(s.factOf(s.input(call, e.metadata)).only(metatype, descriptor))
+			site.Type = spell(s.factOf(s.input(call, e.metadata)).only(metatype, descriptor))
 			site.Text += " " + cmp.Or(site.Type, "a type that is known only at run time")
 		}
 	}
@@ -218,10 +194,10 @@ func (s *search) lookup(found fact, text string) Site {
 	site := Site{Kind: Metadata, Text: text}
 	switch found.of {
 	case metatype:
-		site.Type = s.spell(found.t)
+		site.Type = spell(found.t)
 		site.Text = "looks up the metadata of " + site.Type
 	case witnessTable:
-		site.Type = s.spell(found.t)
+		site.Type = spell(found.t)
 		site.Text = tableText + " for " + site.Type
 	}
 	return site

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"slices"
-	"sort"
 
 	"github.com/bonnet/bonnet/code"
 	"github.com/bonnet/bonnet/code/flow"
@@ -18,8 +17,10 @@ const (
 	// only the one below, so the answer does not depend on which is asked for first.
 	shapeLevels = 3
 
-	maxOutlinedSize = 768
-	maxAccessorSize = 256
+	maxOutlinedSize  = 768
+	maxAccessorSize  = 256
+	maxAllocatorSize = 192
+	maxMergedSize    = 2048
 )
 
 // roleOf tells what calling a function amounts to: by its name or, in a stripped
@@ -44,6 +45,12 @@ func (f *Finder) shapeOf(sym *symbol, level int) role {
 		return known
 	}
 	r := sym.namedRole()
+	if !sym.isNamed() && level > 0 {
+		if below := f.shapeOf(sym, level-1); below != ordinary {
+			sym.shapes[level].Store(uint32(below))
+			return below
+		}
+	}
 	isRecoveredInit := sym.named.Tree != nil && sym.entity().Kind == demangle.Function
 	if !sym.IsImport() && (r == helper || r == accessor || r == allocator || !sym.isNamed() || isRecoveredInit) {
 		r = f.confirm(sym, r, level)
@@ -60,7 +67,8 @@ func (f *Finder) confirm(sym *symbol, named role, level int) role {
 		return ordinary
 	case named == helper, named == accessor && fn.Size > maxAccessorSize:
 		return named
-	case fn.Size > maxOutlinedSize:
+	case named == accessor:
+	case fn.Size > maxOutlinedSize, sym.isNamed() && fn.Size > maxAllocatorSize, !f.mayBeHelper(fn, level):
 		return ordinary
 	}
 	c := f.survey(fn, level)
@@ -81,6 +89,26 @@ func (f *Finder) confirm(sym *symbol, named role, level int) role {
 		return ordinary
 	}
 	return helper
+}
+
+// mayBeHelper rules out most functions by their direct calls, before any graph is built.
+func (f *Finder) mayBeHelper(fn image.Function, level int) bool {
+	allocates, calls := false, false
+	for in := range code.All(f.image.Arch, code.Bytes(f.image, fn), fn.Address) {
+		if in.Op != code.Call && in.Op != code.Jump && in.Op != code.Branch || in.IsDirect() && uint64(in.Target-fn.Address) < fn.Size {
+			continue
+		}
+		if calls = true; !in.IsDirect() {
+			continue
+		}
+		switch callee := f.directly(in.Target); {
+		case callee.entry != nil:
+			allocates = allocates || callee.entry.what == Object
+		case !allocates && f.shapeOf(callee, level-1) == ordinary && !f.returnsAddress(callee):
+			return false
+		}
+	}
+	return calls
 }
 
 // A census counts what a small function does.
@@ -109,7 +137,7 @@ func (f *Finder) survey(fn image.Function, level int) (c census) {
 		target := call.Target()
 		if callee := f.functionAt(target); callee != nil {
 			f.count(&c, call, callee, level)
-		} else if _, _, ok := valueWitnessOf(target); ok {
+		} else if _, _, ok := f.valueWitnessOf(target); ok {
 			c.witnesses++
 		} else if target.Is(flow.Argument) && !call.Register(f.self).Is(flow.Argument) || f.isPassed(call, target) {
 			c.passed++
@@ -186,7 +214,7 @@ func (f *Finder) isPassed(call flow.Point, target flow.Value) bool {
 // parameters: it calls a bare function that it is given, or looks up a given name.
 func (f *Finder) isMerged(sym *symbol) bool {
 	fn := f.bounds(sym)
-	if fn.Size == 0 || fn.Size > maxHelperSize {
+	if fn.Size == 0 || fn.Size > maxMergedSize {
 		return false
 	}
 	s := search{Finder: f}
@@ -252,19 +280,6 @@ func (f *Finder) findCalled() map[memory.Address]bool {
 		}
 	}
 	return called
-}
-
-// untilNextSymbol returns the bounds of a function for which the image records none.
-func (f *Finder) untilNextSymbol(addr memory.Address) image.Function {
-	section := f.image.SectionAt(addr)
-	if section == nil || !section.Code {
-		return image.Function{}
-	}
-	symbols, size := f.table.Symbols, section.Size-uint64(addr-section.Address)
-	if next := sort.Search(len(symbols), func(i int) bool { return symbols[i].Address > addr }); next < len(symbols) {
-		size = min(size, uint64(symbols[next].Address-addr))
-	}
-	return image.Function{Address: addr, Size: size}
 }
 
 // isBuffer reports whether an allocation is for a value that may not fit an

@@ -96,18 +96,29 @@ func (s *search) argument(r code.Reg) fact {
 
 func (s *search) noteSelf() {
 	entity := s.root.entity()
-	if g := s.root.global(); g != nil && len(g.Children) == 2 && g.Child(0).Kind == demangle.FunctionSignatureSpecialization {
-		entity = g.Child(1) // If it still uses the register, self is there.
+	if g := s.root.global(); g != nil && len(g.Children) > 1 && !slices.ContainsFunc(g.Children[:len(g.Children)-1], isNotSpecialization) {
+		entity = g.Child(len(g.Children) - 1) // If it still uses the register, self is there.
 	}
-	switch owner := declarer(entity); {
+	owner, isWitness := declarer(entity), entity.Kind == demangle.ProtocolWitness && len(entity.Children) > 1
+	if isWitness {
+		owner, entity = entity.Child(0).Child(0), entity.Child(1)
+	}
+	switch {
 	case owner == nil || owner.Kind == demangle.Protocol:
-	case entity.Kind == demangle.Static || entity.Kind == demangle.Allocator || s.root.named.Tree != nil && s.roleOf(s.root) == allocator:
+	case entity.Kind == demangle.Static || entity.Kind == demangle.Allocator:
+		s.passed[s.self] = factAbout(metatype, owner)
+	case isWitness: // Whether it takes self or its address depends on the protocol.
+	case s.root.named.Tree != nil && s.roleOf(s.root) == allocator:
 		s.passed[s.self] = factAbout(metatype, owner)
 	case isClass(owner):
 		s.passed[s.self] = factAbout(instance, owner)
 	default:
 		s.passed[s.self] = factAbout(storage, owner)
 	}
+}
+
+func isNotSpecialization(n *demangle.Node) bool {
+	return n.Kind != demangle.FunctionSignatureSpecialization && n.Kind != demangle.GenericSpecialization
 }
 
 // noteParameters lays the parameters out in registers, up to the first whose size is not plain.

@@ -1,6 +1,8 @@
 package sites
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -48,18 +50,10 @@ type symbol struct {
 }
 
 func (f *Finder) symbolAt(addr memory.Address) *symbol {
-	return f.symbolOf(code.Callee{Pointer: memory.Pointer{Address: addr}})
-}
-
-func (f *Finder) symbolOf(callee code.Callee) *symbol {
-	return f.symbols.get(callee, func() *symbol {
-		sym := &symbol{Callee: callee}
-		if callee.IsImport() {
-			sym.named.Name, sym.entry = callee.Symbol, entryNamed(callee.Symbol)
-			return sym
-		}
+	return f.symbols.get(addr, func() *symbol {
+		sym := &symbol{Callee: code.Callee{Pointer: memory.Pointer{Address: addr}}}
 		const maxAliases = 64
-		aliases, swiftNames := f.table.StartingAt(callee.Address), 0
+		aliases, swiftNames := f.table.StartingAt(addr), 0
 		for i, alias := range aliases[:min(len(aliases), maxAliases)] {
 			if e := entryNamed(alias.Name); e != nil {
 				sym.named, sym.entry = alias, e
@@ -76,6 +70,19 @@ func (f *Finder) symbolOf(callee code.Callee) *symbol {
 		sym.isShared = swiftNames > 1
 		return sym
 	})
+}
+
+func (f *Finder) symbolOf(callee code.Callee) *symbol {
+	if !callee.IsImport() {
+		return f.symbolAt(callee.Address)
+	}
+	known, ok := f.imports.Load(callee)
+	if !ok {
+		sym := &symbol{Callee: callee, entry: entryNamed(callee.Symbol)}
+		sym.named.Name = callee.Symbol
+		known, _ = f.imports.LoadOrStore(callee, sym)
+	}
+	return known.(*symbol)
 }
 
 // pointee returns what v points at, if it is a constant or comes from the GOT.
@@ -106,7 +113,9 @@ func (f *Finder) functionAt(v flow.Value) *symbol {
 }
 
 // directly returns where a call to addr ends up.
-func (f *Finder) directly(addr memory.Address) *symbol { return f.symbolOf(f.linkage.Callee(addr)) }
+func (f *Finder) directly(addr memory.Address) *symbol {
+	return f.callees.get(addr, func() *symbol { return f.symbolOf(f.linkage.Callee(addr)) })
+}
 
 // bounds returns the code of a function of this image. Its size is 0 if there is none.
 func (f *Finder) bounds(sym *symbol) image.Function {
@@ -116,10 +125,17 @@ func (f *Finder) bounds(sym *symbol) image.Function {
 	if fn, ok := f.table.Function(sym.Address); ok && fn.Address == sym.Address {
 		return fn
 	}
-	if sym.named.Size > 0 || !sym.isNamed() {
+	if sym.named.Size > 0 {
 		return image.Function{Address: sym.Address, Size: sym.named.Size}
 	}
-	return f.untilNextSymbol(sym.Address)
+	// Functions that never unwind may have no record, even in .eh_frame.
+	all, _ := f.program.Functions() // Without them, no more helpers are found.
+	if i, ok := slices.BinarySearchFunc(all, sym.Address, func(fn image.Function, addr memory.Address) int {
+		return cmp.Compare(fn.Address, addr)
+	}); ok {
+		return all[i]
+	}
+	return image.Function{}
 }
 
 func (sym *symbol) isNamed() bool { return sym.named.Name != "" || sym.named.Tree != nil }

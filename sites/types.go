@@ -11,31 +11,25 @@ import (
 
 const stdlib = "Swift"
 
-// A spelling is a tree and the way to print it.
-type spelling struct {
-	tree    *demangle.Node
-	isShort bool
-}
-
 // spell prints a type in full. It is "" for nil.
-func (f *Finder) spell(t *demangle.Node) string { return f.print(spelling{tree: t}) }
+func spell(t *demangle.Node) string { return printTree(t, demangle.Options{}) }
 
 // spellShort prints a member without its module or its type.
-func (f *Finder) spellShort(member *demangle.Node) string { return f.print(spelling{member, true}) }
+func spellShort(member *demangle.Node) string {
+	return printTree(member, demangle.Options{Simplified: true})
+}
 
-func (f *Finder) print(s spelling) string {
-	if s.tree == nil {
+func printTree(n *demangle.Node, options demangle.Options) string {
+	if n == nil {
 		return ""
 	}
-	return f.spellings.get(s, func() string {
-		text, _ := demangle.Options{Simplified: s.isShort}.Append(nil, s.tree) // What does not print is unknown.
-		return string(text)
-	})
+	text, _ := options.Append(make([]byte, 0, 64), n) // What does not print is unknown.
+	return memory.String(text)
 }
 
 // typeNamedAt returns the type whose mangled name is at addr, or nil.
 func (f *Finder) typeNamedAt(addr memory.Address) *demangle.Node {
-	return factAbout(metatype, f.program.Swift().Type(addr)).t
+	return f.types.get(addr, func() fact { return factAbout(metatype, f.program.Swift().Type(addr)) }).t
 }
 
 // declaration returns the image's own record of a type or a protocol, or nil.

@@ -182,7 +182,9 @@ func (p Point) computed(r code.Reg) Value {
 			return Value{Op: Constant, Offset: in.Constant}
 		}
 	case code.Move:
-		if v := p.Register(in.Src); v.Op == Constant && in.Size == 4 && !in.Signed {
+		if v := p.Register(in.Src); v.Is(Load) && v.term.width <= in.Size {
+			return v // A Load does not say how it is extended.
+		} else if !in.Signed {
 			return narrowed(v, in.Size)
 		}
 	case code.Insert:

@@ -11,8 +11,9 @@ const (
 	wordSize = 8
 	// maxMerged is the most definitions that a Merge is made of.
 	maxMerged = 12
-	// lentSize is how far a callee is taken to write beyond a stack address that it is given.
-	lentSize = 40
+	// lentSize is how far a callee is taken to write beyond a stack address that it is
+	// given. The true size is not known, and any more would take in the spills next to it.
+	lentSize = 2 * wordSize
 )
 
 // A location is a register or, if that is NoReg, the word in a stack slot.
@@ -132,7 +133,8 @@ func (g *Graph) reachingEntry(first entryKey) (found []definition) {
 	visited := append(make([]entryKey, 0, 32), first)
 	for next := 0; next < len(visited) && len(found) <= maxMerged; next++ {
 		at := visited[next]
-		if at.block == 0 {
+		// A local slot holds nothing on entry, so no path that is taken reads it unset.
+		if at.block == 0 && (at.reg != code.NoReg || at.slot >= 0) {
 			add(definition{index: none, location: at.location})
 		}
 		for e := g.blocks[at.block].firstIn; e != none && len(found) <= maxMerged; e = g.edges[e].nextIn {

@@ -7,8 +7,8 @@ public protocol Drawable {
 }
 
 open class Node {
-    public var value = 0
-    public var next: Node?
+    open var value = 0
+    open var next: Node?
     public init() {}
     open func visit() {}
     open func load() async -> Int { value }
