@@ -146,7 +146,8 @@ func (s *sweep) split(dst []image.Function) []image.Function {
 			table = operand
 		case in.Op == Load && in.Signed && in.Mem.Scale == jumpTableEntry && s.image.Arch == image.AMD64:
 			s.markCases(table, dst[len(dst)-1].Address)
-		case in.Op == Branch && in.Target < s.end, in.Op == Jump && s.has(in.Target, markInstruction) && !s.aligned(in.Target):
+		case in.Op == Branch && in.Target < s.end, in.Op == Jump && s.has(in.Target, markInstruction) && (!s.aligned(in.Target) || last.Op == Call):
+			// A tail call never follows a call at once: the frame has to go first.
 			if !s.has(in.Target, markEntry) {
 				reach = max(reach, in.Target)
 			}

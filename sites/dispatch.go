@@ -273,8 +273,8 @@ func (s *search) isBlock(first, table flow.Value) bool {
 	return first.MayBe(table)
 }
 
-// savedValueWitness recognises a value witness whose table an async function keeps
-// in its context across a suspension. It keeps the metadata in the word before.
+// savedValueWitness recognises a value witness by the metadata that it is passed. Its
+// table comes from the word before that, or both were kept in an async context.
 func (s *search) savedValueWitness(call flow.Point, table flow.Value, offset int64) (Site, bool) {
 	saved, ok := table.LoadedFrom()
 	slot := offset / word
@@ -283,7 +283,7 @@ func (s *search) savedValueWitness(call flow.Point, table flow.Value, offset int
 	}
 	t := s.input(call, witnessMetadata[slot])
 	from, ok := t.LoadedFrom()
-	if ok && s.isAsyncContext(saved.Base()) && from.Base().Equal(saved.Base()) && from.Offset < saved.Offset {
+	if t.Equal(saved.Plus(word)) || ok && s.isAsyncContext(saved.Base()) && from.Base().Equal(saved.Base()) && from.Offset < saved.Offset {
 		return s.valueWitness(t, slot), true
 	}
 	return Site{}, false

@@ -114,6 +114,14 @@ func (g *Graph) advance(f *frame, in *code.Instruction, s *step) {
 			s.lentCount++
 		}
 	}
+	// The copies from which a frame grows by a variable amount point at none of its slots.
+	if r == g.machine.sp && slot == noSlot {
+		for other := range (f.known & g.machine.clobbered).All() {
+			if f.offset[other] == s.sp {
+				f.known &^= other.Set()
+			}
+		}
+	}
 	f.known &^= s.writes
 	f.set(r, slot)
 }
