@@ -8,6 +8,7 @@
 package flow
 
 import (
+	"slices"
 	"sort"
 
 	"github.com/bonnet/bonnet/code"
@@ -24,7 +25,7 @@ const (
 // A Graph is the control flow of one function. It must not be used by two
 // goroutines at once. The zero value is ready for Reset.
 type Graph struct {
-	// Code holds the function's instructions, by address.
+	// Code holds the function's instructions, by address, without any jump tables at its end.
 	Code []code.Instruction
 
 	// Caller, if it is set before any value is asked for, is the call through which
@@ -101,7 +102,7 @@ type jump struct{ from, to int32 }
 func (g *Graph) findJumps(mem memory.Reader) (jumps []jump) {
 	var tables []table
 	g.steps[0].starts = true
-	for i := range g.Code {
+	for i := 0; i < len(g.Code); i++ {
 		in := &g.Code[i]
 		g.steps[i].writes = in.Writes
 		if in.Op == code.Call {
@@ -120,13 +121,23 @@ func (g *Graph) findJumps(mem memory.Reader) (jumps []jump) {
 			}
 		} else if t, ok := g.tableAt(int32(i)); ok {
 			g.steps[i].isTableJump, tables = true, append(tables, t)
+			g.endBefore(t)
 		}
 	}
+	jumps = slices.DeleteFunc(jumps, func(j jump) bool { return int(j.to) >= len(g.Code) })
 	jumps = g.appendCases(jumps, tables, mem)
 	for _, j := range jumps {
 		g.steps[j.to].starts = true
 	}
 	return jumps
+}
+
+// endBefore drops a table that was decoded as code. In Mach-O for x86-64, a
+// function's tables follow it within its bounds.
+func (g *Graph) endBefore(t table) {
+	for t.entries > g.Code[t.jump].Address && t.entries < g.Code[len(g.Code)-1].Next() && len(g.Code) > int(t.jump)+1 {
+		g.Code, g.steps = g.Code[:len(g.Code)-1], g.steps[:len(g.Code)-1]
+	}
 }
 
 func (g *Graph) connect(jumps []jump) {
