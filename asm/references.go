@@ -104,20 +104,10 @@ func (w *worker) objcReference(section string, addr memory.Address) *Reference {
 	return r
 }
 
-// typeNamedAt reads a mangled type name, or the record that leads to one: a
-// relative pointer and a length, which is negative in a cache that is still cold.
+// typeNamedAt reads a mangled type name, or the record that leads to one.
 func (w *worker) typeNamedAt(addr memory.Address) *demangle.Node {
-	isName := func(addr memory.Address) bool {
-		section := w.image.SectionAt(addr)
-		return section != nil && strings.HasSuffix(section.Name, "swift5_typeref")
-	}
-	if !isName(addr) {
-		const longestName = 4096
-		record, err := memory.Uint64(w.image, addr)
-		length := int32(record >> 32)
-		if addr = addr.Add(int64(int32(record))); err != nil || length == 0 || length < -longestName || length > longestName || !isName(addr) {
-			return nil
-		}
+	if section := w.image.SectionAt(addr); section == nil || !strings.HasSuffix(section.Name, "swift5_typeref") {
+		return w.types.CachedType(addr)
 	}
 	if tree := w.types.Type(addr); metadata.Unwrap(tree).Kind != demangle.ErrorType {
 		return tree

@@ -274,17 +274,17 @@ func (s *search) yielded(call flow.Point, e *entry) fact {
 	return fact{}
 }
 
-// cachedType reads the name behind a demangling cache. Until it is filled, that holds a
-// relative pointer and a negated length; from Swift 6.2 they are in a record of their own.
+// cachedType returns the type behind a demangling cache. From Swift 6.2 its name is in a
+// record of its own, the second argument.
 func (s *search) cachedType(call flow.Point) *demangle.Node {
 	for _, o := range [...]operand{arg1, arg2} {
 		p, ok := s.pointee(s.input(call, o))
 		if !ok || p.IsImport() {
 			return nil
 		}
-		length, _ := memory.Uint32(s.image, p.Address+4) // A cache that is not in the file is zero.
-		if name, ok := s.relative(p.Address); ok && length != 0 && (int32(length) < 0) == (o == arg1) {
-			return s.typeNamedAt(name)
+		cached := func() fact { return factAbout(metatype, s.program.Swift().CachedType(p.Address)) }
+		if t := s.types.get(p.Address, cached).t; t != nil {
+			return t
 		}
 	}
 	return nil
