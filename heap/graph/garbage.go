@@ -80,39 +80,19 @@ func (g *Graph) Fates() []Fate {
 		}
 		return fates
 	}
-	var stack []Object
+	marker := NewMarker(g, fates)
 	for _, r := range g.Roots {
-		stack = flood(g, fates, r.To, Alive, stack)
+		marker.Mark(r.To, Alive)
 	}
 	for o, c := range g.claims {
 		if c == unknowable {
-			stack = flood(g, fates, Object(o), Alive, stack)
+			marker.Mark(Object(o), Alive)
 		}
 	}
 	for o, c := range g.claims {
 		if c == unexplained {
-			stack = flood(g, fates, Object(o), Suspected, stack)
+			marker.Mark(Object(o), Suspected)
 		}
 	}
 	return fates
-}
-
-// flood gives a mark to start and all that it holds, stopping at objects that have one. It returns the stack for reuse.
-func flood[M comparable](g *Graph, marks []M, start Object, mark M, stack []Object) []Object {
-	var unmarked M
-	if marks[start] != unmarked {
-		return stack
-	}
-	marks[start] = mark
-	for stack = append(stack, start); len(stack) > 0; {
-		o := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
-		for _, e := range g.Edges(o) {
-			if e.Kind().Holds() && marks[e.To] == unmarked {
-				marks[e.To] = mark
-				stack = append(stack, e.To)
-			}
-		}
-	}
-	return stack
 }
