@@ -7,7 +7,6 @@ package malloc
 
 import (
 	"iter"
-	"math"
 	"slices"
 	"sort"
 
@@ -96,27 +95,6 @@ func (h *Heap) RegionAt(addr memory.Address) (Region, bool) {
 
 // IsFree reports whether addr is known to lie in memory that the allocator holds free.
 func (h *Heap) IsFree(addr memory.Address) bool {
-	i := sort.Search(len(h.free), func(i int) bool { return h.free[i].end > addr })
-	return i < len(h.free) && h.free[i].start <= addr
-}
-
-// A span is the addresses from start up to end.
-type span struct{ start, end memory.Address }
-
-func (s span) size() uint64 { return uint64(s.end - s.start) }
-
-// A blockList holds blocks in twelve bytes each.
-type blockList struct {
-	starts []memory.Address
-	sizes  []uint32                  // hugeSize stands for an entry of huge
-	huge   map[memory.Address]uint64 // by start
-}
-
-const hugeSize = math.MaxUint32
-
-func (l *blockList) at(i int) Block {
-	if l.sizes[i] == hugeSize {
-		return Block{l.starts[i], l.huge[l.starts[i]]}
-	}
-	return Block{l.starts[i], uint64(l.sizes[i])}
+	_, free := spanAt(h.free, addr)
+	return free
 }

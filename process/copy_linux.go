@@ -1,0 +1,229 @@
+package process
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sys/unix"
+
+	"github.com/bonnet/bonnet/memory"
+)
+
+// Bits of a pagemap entry, from the kernel's admin-guide/mm/pagemap.rst.
+const (
+	pagePresent = 1 << 63
+	pageSwapped = 1 << 62
+	pageOfFile  = 1 << 61
+	pageGuard   = 1 << 58
+
+	pagemapEntrySize = 8
+)
+
+// isDevice reports whether reading m might fail, or disturb hardware.
+func isDevice(m *Mapping) bool {
+	if strings.HasPrefix(m.Path, "/dev/") {
+		return m.Path != "/dev/zero" && !strings.HasPrefix(m.Path, "/dev/shm/")
+	}
+	return strings.HasPrefix(m.Path, "[vvar") || m.Path == "[vsyscall]" || strings.HasPrefix(m.Path, "anon_inode:")
+}
+
+// plan lists the memory that no module's file supplies, and that holds data.
+func (l *live) plan() (plan []span, err error) {
+	entries := make([]byte, 256<<10)
+	for i := range l.Mappings {
+		m := &l.Mappings[i]
+		module := l.ModuleAt(m.Start)
+		switch {
+		case !m.Read || isDevice(m):
+		case module != nil && m.IsFile() && (m.Write || module.inWritableSegment(m)), m.Path == "[vdso]":
+			plan = append(plan, span{start: m.Start, end: m.End})
+		case module == nil || !m.IsFile():
+			touched, err := l.touched(m, entries)
+			if err != nil {
+				return nil, err
+			}
+			plan = append(plan, touched...)
+		}
+	}
+	return plan, nil
+}
+
+// touched lists the runs of pages in m that are in memory or in swap.
+func (l *live) touched(m *Mapping, entries []byte) (runs []span, err error) {
+	page := memory.Address(os.Getpagesize())
+	for at := m.Start; at < m.End; {
+		batch := clip(entries, 0, uint64((m.End-at)/page*pagemapEntrySize))
+		if _, err := l.pagemap.ReadAt(batch, int64(at/page*pagemapEntrySize)); errors.Is(err, io.EOF) {
+			return nil, errGone
+		} else if err != nil {
+			return nil, err
+		}
+		for ; len(batch) > 0; batch, at = batch[pagemapEntrySize:], at+page {
+			switch entry := le.Uint64(batch); {
+			case entry&(pagePresent|pageSwapped) == 0 || entry&pageGuard != 0:
+			case entry&pageOfFile != 0 && m.Execute:
+			case len(runs) > 0 && runs[len(runs)-1].end == at:
+				runs[len(runs)-1].end += page
+			default:
+				runs = append(runs, span{start: at, end: at + page})
+			}
+		}
+	}
+	return runs, nil
+}
+
+func totalSize(spans []span) (size uint64) {
+	for _, s := range spans {
+		size += s.size()
+	}
+	return size
+}
+
+// pieceSize is the most that one worker takes at a time. It is a whole huge page.
+const pieceSize = 2 << 20
+
+// copyAll copies the stopped target, on every core.
+func (l *live) copyAll(progress func(done, total uint64)) ([]span, error) {
+	plan, err := l.plan()
+	if err != nil {
+		return nil, err
+	}
+	total := totalSize(plan)
+	buffer, err := l.pool.take(total)
+	if err != nil {
+		return nil, err
+	}
+	var pieces []span
+	for i := range plan {
+		s := &plan[i]
+		s.data, buffer = buffer[:s.size():s.size()], buffer[s.size():]
+		for at := s.start; at < s.end; at += pieceSize {
+			pieces = append(pieces, s.part(at, min(at+pieceSize, s.end)))
+		}
+	}
+	var done, unreadable atomic.Uint64
+	if progress != nil {
+		l.afterResume = report(func() { progress(done.Load(), total) })
+	}
+	err = inParallel(len(pieces), func(i int) error {
+		lost, err := l.copyPiece(pieces[i])
+		unreadable.Add(lost)
+		done.Add(pieces[i].size())
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if lost := unreadable.Load(); lost > 0 {
+		l.problemf("the kernel would not read %d bytes of the process, which are shown as zeros", lost)
+	}
+	return plan, nil
+}
+
+// copyPiece fills s, and counts the bytes of the pages that it had to skip.
+func (l *live) copyPiece(s span) (lost uint64, err error) {
+	for at := s.start; at < s.end; {
+		n, err := l.proc.read(at, s.data[at-s.start:])
+		if errors.Is(err, unix.EFAULT) {
+			n = smallestPage
+			lost += smallestPage
+		} else if err != nil {
+			return 0, err
+		}
+		at += memory.Address(n)
+	}
+	return lost, nil
+}
+
+// report calls tell now and then, and a last time when its result is called.
+func report(tell func()) (finish func()) {
+	stop, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for ticks := time.Tick(100 * time.Millisecond); ; {
+			select {
+			case <-ticks:
+				tell()
+			case <-stop:
+				tell()
+				return
+			}
+		}
+	}()
+	return func() { close(stop); <-stopped }
+}
+
+// maxWorkers is enough to fill the memory bus.
+const maxWorkers = 8
+
+func inParallel(count int, work func(i int) error) error {
+	var (
+		group errgroup.Group
+		next  atomic.Int64
+	)
+	for range min(runtime.GOMAXPROCS(0), maxWorkers) {
+		group.Go(func() error {
+			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
+				if err := work(i); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+// A pool is the memory for one copy, outside Go's heap. Faulting in fresh pages
+// costs more than filling them, so that is done before the target is stopped.
+type pool struct{ data []byte }
+
+func (p *pool) reserve(size uint64) error {
+	data, err := p.take(size)
+	if err != nil {
+		return err
+	}
+	return inParallel((len(data)+pieceSize-1)/pieceSize, func(i int) error {
+		piece := clip(data, uint64(i)*pieceSize, pieceSize)
+		for at := 0; at < len(piece); at += smallestPage {
+			piece[at] = 0
+		}
+		return nil
+	})
+}
+
+// take returns the first size bytes of the pool, which grows if it must.
+func (p *pool) take(size uint64) ([]byte, error) {
+	if size > uint64(len(p.data)) {
+		var (
+			grown   []byte
+			err     error
+			rounded = int(memory.Address(size).Align(pieceSize))
+		)
+		if p.data == nil {
+			grown, err = unix.Mmap(-1, 0, rounded, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
+		} else {
+			grown, err = unix.Mremap(p.data, rounded, unix.MREMAP_MAYMOVE)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("there is no room for a copy of %d bytes (%w); make a core with gcore, and read that", size, err)
+		}
+		_ = unix.Madvise(grown, unix.MADV_HUGEPAGE) // Only speed depends on it.
+		p.data = grown
+	}
+	return p.data[:size], nil
+}
+
+func (p *pool) release() error {
+	if p.data == nil {
+		return nil
+	}
+	return unix.Munmap(p.data)
+}

@@ -1,0 +1,160 @@
+package process
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"sync"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/memory"
+)
+
+// A tracer holds every thread of a process still. See ptrace(2).
+//
+// It sends no signal: PTRACE_INTERRUPT's stop lasts only as long as its tracer.
+// Nor does it call wait, which would take a signal that a thread was about to
+// receive out of the kernel's hands, to be lost if we were killed.
+type tracer struct {
+	proc    procfs
+	arch    image.Arch
+	threads []Thread
+	signals map[int]uintptr // By seized thread: the signal that it was about to receive, or 0.
+	resume  func() time.Duration
+}
+
+// stopTimeout is how long a thread may stay in the kernel before we give up.
+const stopTimeout = 5 * time.Second
+
+func stopThreads(proc procfs, arch image.Arch) (*tracer, error) {
+	t := &tracer{proc: proc, arch: arch, signals: map[int]uintptr{}}
+	stopped, release, pause := make(chan error), make(chan struct{}), make(chan time.Duration)
+	t.resume = sync.OnceValue(func() time.Duration { close(release); return <-pause })
+	go onDoomedThread(func() {
+		start := time.Now()
+		stopped <- t.seizeAll()
+		<-release
+		for id, signal := range t.signals {
+			_ = ptrace(unix.PTRACE_DETACH, id, 0, signal) // The rest go free as this thread ends.
+		}
+		pause <- time.Since(start)
+	})
+	if err := <-stopped; err != nil {
+		t.resume()
+		return nil, err
+	}
+	return t, nil
+}
+
+// onDoomedThread runs work on one system thread, which ends with its goroutine.
+func onDoomedThread(work func()) {
+	runtime.LockOSThread()
+	if unix.Gettid() != unix.Getpid() {
+		work()
+		return
+	}
+	// The main thread never ends. Holding it makes the next goroutine take another.
+	defer runtime.UnlockOSThread()
+	moved := make(chan struct{})
+	go onDoomedThread(func() { close(moved); work() })
+	<-moved
+}
+
+// seizeAll repeats until it finds no new thread, as a running one may start more.
+func (t *tracer) seizeAll() error {
+	deadline := time.Now().Add(stopTimeout)
+	for {
+		ids, err := t.proc.threads()
+		if err != nil {
+			return err
+		}
+		var fresh []int
+		for _, id := range ids {
+			if _, seized := t.signals[id]; seized {
+				continue
+			}
+			if err := ptrace(unix.PTRACE_SEIZE, id, 0, 0); err != nil {
+				if procfs(id).ended() {
+					continue
+				}
+				return procfs(id).explain(err)
+			}
+			t.signals[id] = 0
+			_ = ptrace(unix.PTRACE_INTERRUPT, id, 0, 0) // It fails only for a thread that has ended.
+			fresh = append(fresh, id)
+		}
+		for _, id := range fresh {
+			if err := t.await(id, deadline); err != nil {
+				return err
+			}
+		}
+		// A listing can skip threads while others end, so the kernel's count decides.
+		if len(fresh) == 0 && t.proc.status("Threads") == fmt.Sprint(len(ids)) {
+			break
+		}
+		if time.Now().After(deadline) {
+			return errors.New("its threads come and go faster than they can be stopped")
+		}
+	}
+	if len(t.threads) == 0 {
+		return errGone
+	}
+	return nil
+}
+
+// await waits for a thread to stop or end, and records its registers.
+func (t *tracer) await(id int, deadline time.Time) error {
+	var info unix.Siginfo
+	for delay := 10 * time.Microsecond; ptraceInto(unix.PTRACE_GETSIGINFO, id, 0, unsafe.Pointer(&info)) != nil; delay = min(2*delay, time.Millisecond) {
+		if procfs(id).ended() {
+			return nil
+		}
+		if time.Now().After(deadline) {
+			return fmt.Errorf("thread %d would not stop within %v, as it is waiting in the kernel, perhaps for a disk; try again", id, stopTimeout)
+		}
+		interval := unix.NsecToTimespec(delay.Nanoseconds())
+		_ = unix.Nanosleep(&interval, nil) // time.Sleep would round up to a millisecond.
+	}
+	if info.Code>>8 != unix.PTRACE_EVENT_STOP {
+		t.signals[id] = uintptr(info.Signo)
+	}
+	thread := Thread{ID: id, Vectors: registerSet(id, noteVectors)}
+	if tls := registerSet(id, noteARMTLS); len(tls) >= memory.WordSize {
+		thread.ThreadPointer = memory.Address(le.Uint64(tls))
+	}
+	if thread.setRegisters(t.arch, registerSet(id, noteStatus)) {
+		t.threads = append(t.threads, thread)
+	}
+	return nil
+}
+
+// registerSet returns the registers that a core would keep in a note, or nil.
+func registerSet(id int, note noteKind) []byte {
+	const largestSet = 1024
+	data := make([]byte, largestSet)
+	vector := unix.Iovec{Base: &data[0], Len: largestSet}
+	if ptraceInto(unix.PTRACE_GETREGSET, id, uintptr(note.kind), unsafe.Pointer(&vector)) != nil {
+		return nil
+	}
+	return data[:vector.Len]
+}
+
+func ptrace(request, id int, addr, data uintptr) error {
+	if _, _, errno := unix.Syscall6(unix.SYS_PTRACE, uintptr(request), uintptr(id), addr, data, 0, 0); errno != 0 {
+		return errno
+	}
+	return nil
+}
+
+// ptraceInto is ptrace for a request that fills in a record. Go lets a pointer
+// become a number only within the call itself.
+func ptraceInto(request, id int, addr uintptr, record unsafe.Pointer) error {
+	if _, _, errno := unix.Syscall6(unix.SYS_PTRACE, uintptr(request), uintptr(id), addr, uintptr(record), 0, 0); errno != 0 {
+		return errno
+	}
+	return nil
+}
