@@ -93,3 +93,13 @@ func (g *Graph) Edges(o Object) []Edge {
 	}
 	return g.chunks[o>>chunkShift][start:g.ends[o]]
 }
+
+// Holding returns the first edge by which one object holds another.
+func (g *Graph) Holding(holder, held Object) (e Edge, holds bool) {
+	for _, e := range g.Edges(holder) {
+		if e.To == held && e.Kind().Holds() {
+			return e, true
+		}
+	}
+	return Edge{}, false
+}

@@ -64,6 +64,9 @@ type Root struct {
 	Kind  Kind // Strong only if it is certain, and listed once
 }
 
+// Edge returns the root's reference as an edge without a label.
+func (r Root) Edge() Edge { return Edge{r.To, uint32(r.Kind)} }
+
 // A Finding is memory that is reachable, but wasted.
 type Finding struct {
 	Kind    string // "slice", "pinned" or "thunks"

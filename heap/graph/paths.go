@@ -29,7 +29,7 @@ func (g *Graph) ShortestPaths(entries []Root) *Paths {
 	entry, done := 0, 0
 	for _, last := range []RootKind{Runtime, Allocation, Unseen} {
 		for ; entry < len(entries) && entries[entry].Place <= last; entry++ {
-			visit(entries[entry].To, Edge{entryFlag | Object(entry), uint32(entries[entry].Kind)})
+			visit(entries[entry].To, Edge{entryFlag | Object(entry), entries[entry].Edge().bits})
 		}
 		for ; done < len(p.Order); done++ {
 			for _, e := range g.Edges(p.Order[done]) {
@@ -49,6 +49,9 @@ func (p *Paths) Last(o Object) (from Object, e Edge) {
 	}
 	return from, Edge{o, p.back[o].bits}
 }
+
+// Start returns the root of an object that [Paths.Last] says is reached from one.
+func (p *Paths) Start(o Object) Root { return p.entries[p.back[o].To&^entryFlag] }
 
 // To returns the path to an object. The first edge is the root's own, and has no label.
 func (p *Paths) To(o Object) (Root, []Edge) {

@@ -21,14 +21,14 @@ func (m *Marker[M]) Mark(o Object, mark M) bool {
 		return false
 	}
 	m.marks[o] = mark
-	m.Spread(o)
+	m.Spread(o, mark)
 	return true
 }
 
-// Spread gives an object's mark to all that it keeps alive, stopping at objects that have one.
-func (m *Marker[M]) Spread(from Object) {
+// Spread marks all that an object keeps alive, stopping at objects that have one.
+func (m *Marker[M]) Spread(from Object, mark M) {
 	var unmarked M
-	mark, stack := m.marks[from], append(m.stack, from)
+	stack := append(m.stack, from)
 	for len(stack) > 0 {
 		o := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]

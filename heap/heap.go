@@ -1,0 +1,92 @@
+// Package heap answers questions about all the objects of a stopped program: what there is, what keeps it alive, and
+// what has leaked. A language supplies the objects and their references, and the reports are the same for each.
+package heap
+
+import (
+	"sync"
+
+	"github.com/bonnet/bonnet/heap/graph"
+)
+
+// A Heap is the objects of one program at one moment. What reports have in common is computed once.
+type Heap struct {
+	// Progress, if set, is told how far a stage of the work has come, from any goroutine.
+	Progress func(stage string, done, total int)
+
+	language graph.Language
+	objects  *graph.Objects
+	origin   Origin
+	// canonical maps each type to the first that has its name.
+	canonical []graph.TypeID
+	// account explains resident size, given the language's own rows. It may be nil.
+	account func([]graph.Usage) *Resident
+
+	linked func() (*linked, error)
+}
+
+// Origin opens every report, and says how far it can be trusted.
+type Origin struct {
+	Language string   `json:"language"`
+	PauseMS  *float64 `json:"pause_ms"` // how long the process was stopped; null for a core
+	Problems []string `json:"problems"` // what was damaged or missing, so that the report may be short
+}
+
+// linked is the graph, and what is derived from it on demand.
+type linked struct {
+	*graph.Graph
+	entries    func() []graph.Root
+	fates      func() []graph.Fate
+	paths      func() *graph.Paths
+	dominators func() *graph.Dominators
+}
+
+// New returns the heap that a language describes. [Open] finds the language of a process.
+func New(name string, language graph.Language) *Heap {
+	h := &Heap{language: language, objects: language.Objects(), origin: Origin{Language: name}}
+	first := map[[2]string]graph.TypeID{}
+	for id, t := range h.objects.Types {
+		key := [2]string{t.Name, t.Package}
+		if _, seen := first[key]; !seen {
+			first[key] = graph.TypeID(id)
+		}
+		h.canonical = append(h.canonical, first[key])
+	}
+	h.linked = sync.OnceValues(h.link)
+	return h
+}
+
+func (h *Heap) link() (*linked, error) {
+	g, err := graph.Link(h.language, func(done int) { h.progress("Reading references", done, h.objects.Len()) })
+	if err != nil {
+		return nil, err
+	}
+	l := &linked{Graph: g, entries: sync.OnceValue(g.Entries), fates: sync.OnceValue(g.Fates)}
+	l.paths = sync.OnceValue(func() *graph.Paths {
+		h.progress("Finding paths", 0, 0)
+		return g.ShortestPaths(l.entries())
+	})
+	l.dominators = sync.OnceValue(func() *graph.Dominators {
+		h.progress("Finding dominators", 0, 0)
+		return g.Dominate(l.entries())
+	})
+	return l, nil
+}
+
+func (h *Heap) progress(stage string, done, total int) {
+	if h.Progress != nil {
+		h.Progress(stage, done, total)
+	}
+}
+
+// stamp returns the origin of a report whose work is done, as a language meets problems while it works.
+func (h *Heap) stamp() Origin {
+	origin := h.origin
+	origin.Problems = append(append([]string{}, origin.Problems...), h.language.Problems()...)
+	return origin
+}
+
+func (h *Heap) typeOf(o graph.Object) graph.TypeID { return h.canonical[h.objects.TypeID(o)] }
+
+func (h *Heap) is(o graph.Object, traits graph.Traits) bool {
+	return h.objects.Type(o).Traits&traits != 0
+}

@@ -1,0 +1,60 @@
+package heap
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/bonnet/bonnet/memory"
+)
+
+// Tasks groups the tasks or threads of a runtime by their state and backtrace.
+type Tasks struct {
+	Origin
+	Count  int         `json:"count"`
+	Groups []TaskGroup `json:"groups"`
+	Rest   Rest        `json:"rest"`
+}
+
+// A TaskGroup is the tasks that wait in one place.
+type TaskGroup struct {
+	Count  int      `json:"count"`
+	State  string   `json:"state"`
+	Frames []string `json:"frames"` // innermost first
+	Tasks  []Task   `json:"tasks"`
+}
+
+func (g TaskGroup) amount() Amount { return Amount{Count: g.Count} }
+
+// A Task is one member of a group.
+type Task struct {
+	ID      uint64         `json:"id"`
+	Address memory.Address `json:"address"`
+	Name    string         `json:"name,omitempty"`
+}
+
+// Tasks returns the largest groups of tasks, or all if limit is 0.
+func (h *Heap) Tasks(limit int) *Tasks {
+	tasks := h.language.Tasks()
+	r := &Tasks{Count: len(tasks)}
+	groupOf := map[string]int{}
+	for _, t := range tasks {
+		key := t.State + "\x00" + strings.Join(t.Frames, "\x00")
+		i, seen := groupOf[key]
+		if !seen {
+			i, groupOf[key] = len(r.Groups), len(r.Groups)
+			r.Groups = append(r.Groups, TaskGroup{State: t.State, Frames: append([]string{}, t.Frames...)})
+		}
+		r.Groups[i].Count++
+		r.Groups[i].Tasks = append(r.Groups[i].Tasks, Task{t.ID, memory.Address(t.Address), t.Name})
+	}
+	for _, g := range r.Groups {
+		slices.SortFunc(g.Tasks, func(a, b Task) int { return cmp.Compare(a.ID, b.ID) })
+	}
+	slices.SortFunc(r.Groups, func(a, b TaskGroup) int {
+		return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Tasks[0].ID, b.Tasks[0].ID))
+	})
+	r.Groups, r.Rest = limited(r.Groups, limit)
+	r.Origin = h.stamp()
+	return r
+}

@@ -1,0 +1,118 @@
+package heap
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/bonnet/bonnet/heap/graph"
+	"github.com/bonnet/bonnet/memory"
+)
+
+// Top is the dominator tree, with like objects under like owners as one node.
+type Top struct {
+	Origin
+	Total Amount `json:"total"`
+	Branches
+}
+
+// Branches are the nodes under one node, the largest first.
+type Branches struct {
+	Children []*Node `json:"children"`
+	Rest     Rest    `json:"rest"` // what the nodes that were left out retain
+}
+
+// A Node is objects of one type that are kept alive by the node above, or by each other, and by nothing else.
+type Node struct {
+	TypeRow
+	// Retained adds all that would be freed with these objects.
+	Retained Amount `json:"retained"`
+	// Example is the object that retains most.
+	Example memory.Address `json:"example"`
+	// Field is where its owner keeps the example, if it does so directly.
+	Field string `json:"field,omitempty"`
+	// Root is set at the top of the tree, unless the objects are there as several others share them.
+	Root *Root `json:"root,omitempty"`
+	Branches
+}
+
+// sharedPlace marks the step to an object that has neither a root nor one owner.
+const sharedPlace = graph.Unseen + 1
+
+// Top returns the limit nodes that retain most, or all if that is 0.
+func (h *Heap) Top(limit int) (*Top, error) {
+	g, err := h.linked()
+	if err != nil {
+		return nil, err
+	}
+	groups := h.groupByOwner(g)
+	retained := make([]Amount, len(groups))
+	for id := len(groups) - 1; id > 0; id-- {
+		retained[id].add(groups[id].Amount)
+		retained[groups[id].parent].add(retained[id])
+	}
+	// A parent retains no less than its child and was made first, so it sorts before it.
+	ranked := make([]groupID, len(groups)-1)
+	for i := range ranked {
+		ranked[i] = groupID(i + 1)
+	}
+	slices.SortFunc(ranked, func(a, b groupID) int { return cmp.Or(largestFirst(retained[a], retained[b]), cmp.Compare(a, b)) })
+
+	r := &Top{Total: retained[0], Branches: Branches{Children: []*Node{}}}
+	shown := make([]*Branches, len(groups))
+	shown[0] = &r.Branches
+	for rank, id := range ranked {
+		switch parent := shown[groups[id].parent]; {
+		case limit == 0 || rank < limit:
+			node := h.node(g, groups[id], retained[id])
+			parent.Children, shown[id] = append(parent.Children, node), &node.Branches
+		case parent != nil:
+			parent.Rest.Rows++
+			parent.Rest.add(retained[id])
+		}
+	}
+	r.Origin = h.stamp()
+	return r, nil
+}
+
+// groupByOwner folds the dominator tree by type.
+func (h *Heap) groupByOwner(g *linked) []group {
+	d, tree := g.dominators(), h.newFoldedTree()
+	groupOf := make([]groupID, g.Len())
+	for _, root := range g.entries() {
+		if groupOf[root.To] == 0 {
+			groupOf[root.To] = tree.follow(0, h.stepFrom(g, root))
+		}
+	}
+	for _, o := range d.Order {
+		switch owner, typ := d.Parent[o], h.typeOf(o); {
+		case groupOf[o] != 0:
+		case owner == graph.None:
+			groupOf[o] = tree.follow(0, step{typ: typ, place: sharedPlace})
+		case typ == h.typeOf(owner):
+			groupOf[o] = groupOf[owner]
+		default:
+			groupOf[o] = tree.follow(groupOf[owner], step{typ: typ})
+		}
+		group := &tree.groups[groupOf[o]]
+		group.add(h.one(o))
+		if group.example == graph.None || d.Retained[o] > d.Retained[group.example] {
+			group.example = o
+		}
+	}
+	return tree.groups
+}
+
+func (h *Heap) node(g *linked, group group, retained Amount) *Node {
+	node := &Node{
+		TypeRow: h.typeRow(group.step.typ, group.Amount), Retained: retained,
+		Example: memory.Address(g.Address(group.example)), Branches: Branches{Children: []*Node{}},
+	}
+	if group.parent == 0 && group.step.place != sharedPlace {
+		node.Root = &Root{group.step.place.String(), g.Labels.Name(group.step.label)}
+	} else if owner := g.dominators().Parent[group.example]; owner != graph.None {
+		if e, holds := g.Holding(owner, group.example); holds && e.Label().Named() {
+			node.Field = g.Labels.Name(e.Label())
+		}
+	}
+	return node
+}
