@@ -46,7 +46,7 @@ func (m *model) read() *Heap {
 	return read(&target{
 		reader:    m,
 		data:      []span{{modelBase, modelHeap}},
-		bss:       []span{{modelBase, modelHeap}},
+		globals:   []span{{modelBase, modelHeap}},
 		anonymous: []span{{modelHeap, modelEnd}},
 		written:   []span{{modelBase, modelEnd}},
 	})

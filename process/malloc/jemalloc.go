@@ -2,6 +2,7 @@ package malloc
 
 import (
 	"fmt"
+	"iter"
 	"math/bits"
 	"slices"
 
@@ -104,9 +105,14 @@ func readJemalloc(t *target, b *builder) bool {
 // it is known by a leaf whose first entries lead to an extent that leads back.
 func (j *jemallocReader) findLeaves() []memory.Address {
 	var leaves []memory.Address
-	for _, run := range j.writtenIn(j.bss) {
+	for _, run := range j.writtenIn(j.globals) {
 		for at := run.start; at < run.end; at += memory.WordSize {
-			if leaf := j.pointer(at); leaf != 0 && leaf%leafAlignment == 0 && j.isLeaf(leaf) {
+			leaf := j.pointer(at)
+			if leaf == 0 || leaf%leafAlignment != 0 {
+				continue
+			}
+			// The root is nearly empty, unlike a program's own table of pointers.
+			if sparse := j.word(at+pageSize) == 0 || j.word(at-pageSize) == 0; sparse && j.isLeaf(leaf) {
 				leaves = append(leaves, leaf)
 			}
 		}
@@ -132,7 +138,7 @@ func (j *jemallocReader) isLeaf(leaf memory.Address) bool {
 }
 
 // entries yields the addresses of a leaf's entries that name an extent.
-func (j *jemallocReader) entries(leaf memory.Address) func(func(memory.Address) bool) {
+func (j *jemallocReader) entries(leaf memory.Address) iter.Seq[memory.Address] {
 	return func(yield func(memory.Address) bool) {
 		for _, run := range intersect(j.written, span{leaf, leaf + leafSize}) {
 			for at := run.start; at < run.end; at += memory.WordSize {

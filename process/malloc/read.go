@@ -1,5 +1,26 @@
 package malloc
 
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/process"
+)
+
+// Read finds the allocator of p and lists its blocks. It does not fail: what it
+// cannot make out is left outside the understood regions, and is among the Problems.
+func Read(p *process.Process) *Heap {
+	h := read(newTarget(p))
+	if h.Allocator != "" {
+		return h
+	}
+	if h.Allocator, h.Evidence = recogniseByText(p); h.Allocator != "" {
+		h.Problems = append(h.Problems, fmt.Sprintf("the records of this %s cannot be read, so its blocks in use and its free memory are not told apart", h.Allocator))
+	}
+	return h
+}
+
 func read(t *target) *Heap {
 	var b builder
 	if !readJemalloc(t, &b) {
@@ -7,4 +28,52 @@ func read(t *target) *Heap {
 	}
 	readGlibc(t, &b)
 	return b.finish(t)
+}
+
+func newTarget(p *process.Process) *target {
+	t := &target{reader: p}
+	for i := range p.Mappings {
+		switch m := &p.Mappings[i]; {
+		case !m.Write || m.Shared:
+		case m.IsFile():
+			t.data = appendSpan(t.data, span{m.Start, m.End})
+		default:
+			t.anonymous = appendSpan(t.anonymous, span{m.Start, m.End})
+		}
+	}
+	for _, module := range p.Modules {
+		for _, segment := range module.Image.Segments {
+			if start := module.Bias + segment.Address; segment.Writable {
+				t.globals = append(t.globals, span{start &^ (pageSize - 1), (start + memory.Address(segment.Size)).Align(pageSize)})
+			}
+		}
+	}
+	t.globals = merge(t.globals)
+	for start, run := range p.Runs() {
+		t.written = appendSpan(t.written, span{start, start + memory.Address(len(run))})
+	}
+	return t
+}
+
+// signatures are from the messages and settings that each allocator is built with.
+var signatures = [...]struct{ allocator, text string }{
+	{"jemalloc", "<jemalloc>: "},
+	{"mimalloc", "mimalloc: "},
+	{"tcmalloc", "TCMALLOC_"},
+}
+
+// recogniseByText names an allocator whose records were not found.
+func recogniseByText(p *process.Process) (allocator, evidence string) {
+	for _, module := range p.Modules {
+		constants := module.Image.Section(".rodata")
+		if constants == nil {
+			continue
+		}
+		for _, s := range signatures {
+			if bytes.Contains(module.Image.Contents(constants), []byte(s.text)) {
+				return s.allocator, fmt.Sprintf("the text %q in %s", s.text, module.Path)
+			}
+		}
+	}
+	return "", ""
 }

@@ -84,3 +84,16 @@ func totalSize(spans []span) (total uint64) {
 	}
 	return total
 }
+
+// overlap returns how many bytes lie in both a and b.
+func overlap(a, b []span) (total uint64) {
+	for _, s := range a {
+		for _, other := range from(b, s.start) {
+			if other.start >= s.end {
+				break
+			}
+			total += uint64(min(s.end, other.end) - max(s.start, other.start))
+		}
+	}
+	return total
+}

@@ -17,7 +17,7 @@ type target struct {
 	reader    memory.Reader
 	anonymous []span // writable memory with no file behind it
 	data      []span // the modules' initialised variables
-	bss       []span // the mappings that start with the modules' other variables
+	globals   []span // those, and their variables that start as zeros
 	written   []span // whatever else is writable reads as zeros
 
 	faulted atomic.Bool
