@@ -17,6 +17,23 @@ type Root struct {
 	Name string `json:"name,omitempty"` // if it is known
 }
 
+// String describes the root in a few words. A nil root stands for several owners.
+func (r *Root) String() string {
+	switch {
+	case r == nil:
+		return "several owners"
+	case r.Name != "":
+		return r.Name
+	case r.Kind == graph.Unseen.String():
+		return "no root"
+	case r.Kind == graph.Runtime.String():
+		return "the runtime"
+	case r.Kind == graph.Allocation.String():
+		return "another allocation"
+	}
+	return "a " + r.Kind
+}
+
 // A Step is a reference, and the object that it leads to.
 type Step struct {
 	Field   string         `json:"field"`

@@ -78,3 +78,13 @@ func Count[N ~int | ~int64 | ~uint64](n N, one, many string) string {
 	}
 	return Number(n) + " " + many
 }
+
+// Bytes returns a size in binary units: "512 B", "7.8 KiB".
+func Bytes[N ~int | ~int64 | ~uint64](n N) string {
+	size, unit := float64(n), 0
+	units := [...]string{"B", "KiB", "MiB", "GiB", "TiB"}
+	for (size >= 1023.95 || size <= -1023.95) && unit < len(units)-1 {
+		size, unit = size/1024, unit+1
+	}
+	return strconv.FormatFloat(size, 'f', min(unit, 1), 64) + " " + units[unit]
+}
