@@ -15,14 +15,19 @@ import (
 // writeWhole gives path the whole of what produce writes, or leaves it as it
 // was: a failure or an interrupt leaves no half-written file.
 func writeWhole(path string, produce func(io.Writer) error) error {
-	mode := fs.FileMode(0o666)
+	return writeWholeWithin(fs.ModePerm, path, produce)
+}
+
+// writeWholeWithin is writeWhole for a file with no permissions beyond allowed.
+func writeWholeWithin(allowed fs.FileMode, path string, produce func(io.Writer) error) error {
+	mode := 0o666 & allowed
 	if old, err := os.Stat(path); err == nil {
 		resolved, err := filepath.EvalSymlinks(path)
 		if err != nil || !old.Mode().IsRegular() {
 			// A device or a pipe cannot be replaced.
 			return writeFile(path, os.O_TRUNC, mode, produce)
 		}
-		path, mode = resolved, old.Mode().Perm()
+		path, mode = resolved, old.Mode()&allowed
 	}
 	draft := filepath.Join(filepath.Dir(path), fmt.Sprintf(".bonnet-%016x", rand.Uint64()))
 	defer onInterrupt(func(status exitStatus) {
