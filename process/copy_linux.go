@@ -3,8 +3,6 @@ package process
 import (
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"runtime"
 	"strings"
 	"sync/atomic"
@@ -14,16 +12,6 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/bonnet/bonnet/memory"
-)
-
-// Bits of a pagemap entry, from the kernel's admin-guide/mm/pagemap.rst.
-const (
-	pagePresent = 1 << 63
-	pageSwapped = 1 << 62
-	pageOfFile  = 1 << 61
-	pageGuard   = 1 << 58
-
-	pagemapEntrySize = 8
 )
 
 // isDevice reports whether reading m might fail, or disturb hardware.
@@ -36,7 +24,6 @@ func isDevice(m *Mapping) bool {
 
 // plan lists the memory that no module's file supplies, and that holds data.
 func (l *live) plan() (plan []span, err error) {
-	entries := make([]byte, 256<<10)
 	for i := range l.Mappings {
 		m := &l.Mappings[i]
 		module := l.ModuleAt(m.Start)
@@ -45,7 +32,7 @@ func (l *live) plan() (plan []span, err error) {
 		case module != nil && m.IsFile() && (m.Write || module.inWritableSegment(m)), m.Path == "[vdso]":
 			plan = append(plan, span{start: m.Start, end: m.End})
 		case module == nil || !m.IsFile():
-			touched, err := l.touched(m, entries)
+			touched, err := l.pagemap.touched(m)
 			if err != nil {
 				return nil, err
 			}
@@ -53,30 +40,6 @@ func (l *live) plan() (plan []span, err error) {
 		}
 	}
 	return plan, nil
-}
-
-// touched lists the runs of pages in m that are in memory or in swap.
-func (l *live) touched(m *Mapping, entries []byte) (runs []span, err error) {
-	page := memory.Address(os.Getpagesize())
-	for at := m.Start; at < m.End; {
-		batch := clip(entries, 0, uint64((m.End-at)/page*pagemapEntrySize))
-		if _, err := l.pagemap.ReadAt(batch, int64(at/page*pagemapEntrySize)); errors.Is(err, io.EOF) {
-			return nil, errGone
-		} else if err != nil {
-			return nil, err
-		}
-		for ; len(batch) > 0; batch, at = batch[pagemapEntrySize:], at+page {
-			switch entry := le.Uint64(batch); {
-			case entry&(pagePresent|pageSwapped) == 0 || entry&pageGuard != 0:
-			case entry&pageOfFile != 0 && m.Execute:
-			case len(runs) > 0 && runs[len(runs)-1].end == at:
-				runs[len(runs)-1].end += page
-			default:
-				runs = append(runs, span{start: at, end: at + page})
-			}
-		}
-	}
-	return runs, nil
 }
 
 func totalSize(spans []span) (size uint64) {

@@ -15,7 +15,7 @@ import (
 type live struct {
 	*Process
 	proc    procfs
-	pagemap *os.File
+	pagemap pagemap
 	pool    pool
 	tried   map[memory.Address]bool // Where the files begin that were taken for modules.
 
@@ -66,7 +66,7 @@ func (l *live) prepare(whole bool) (err error) {
 	if l.auxv, err = os.ReadFile(l.proc.path("auxv")); err != nil {
 		return err
 	}
-	if l.pagemap, err = os.Open(l.proc.path("pagemap")); err != nil {
+	if l.pagemap.File, err = os.Open(l.proc.path("pagemap")); err != nil {
 		return err
 	}
 	l.closers = append(l.closers, l.pagemap.Close)

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"slices"
 	"time"
 
 	"github.com/bonnet/bonnet/image"
@@ -58,8 +59,8 @@ func (p *Process) Save(w io.Writer) error {
 		fileAt[m] = place(m.Image.Data)
 		saved.Modules = append(saved.Modules, savedModule{m.Path, uint64(m.Bias), fileAt[m], uint64(len(m.Image.Data))})
 	}
-	headers := make([]elf.Prog64, 1, 1+len(p.spans))
-	for _, s := range p.spans {
+	headers := make([]elf.Prog64, 1)
+	for _, s := range p.sparseSpans() {
 		h := elf.Prog64{
 			Type: uint32(elf.PT_LOAD), Flags: uint32(segmentFlags(p.MappingAt(s.start))),
 			Vaddr: uint64(s.start), Memsz: s.size(), Filesz: uint64(len(s.data)), Align: 1,
@@ -84,6 +85,17 @@ func (p *Process) Save(w io.Writer) error {
 	}
 	out.Write(appendRecord(nil, headers))
 	return out.Flush()
+}
+
+// sparseSpans returns the spans without the zeros that gcore spells out.
+func (p *Process) sparseSpans() []span {
+	blank := slices.Clone(p.spans)
+	for i, s := range blank {
+		if m := p.MappingAt(s.start); m != nil && m.Write && !m.Shared && !m.IsFile() {
+			blank[i].data = nil
+		}
+	}
+	return overlay(p.runs(), blank)
 }
 
 func appendRecord(data []byte, record any) []byte {

@@ -50,13 +50,14 @@ type glibcReader struct {
 	steps    int // left for following lists and guesses, so that corrupt ones cost linear time
 }
 
-// readGlibc adds glibc's heap to b, and reports whether there is one.
-func readGlibc(t *target, b *builder) bool {
+// readGlibc adds glibc's heap to b. An arena that another allocator has left
+// unused does not count as one.
+func readGlibc(t *target, b *builder) {
 	g := &glibcReader{target: t, cursor: t.newCursor(), heap: b}
 	if !g.findArenas() {
-		return false
+		return
 	}
-	b.recognise("glibc", fmt.Sprintf("its main arena at %v", g.arenas[0].start))
+	before := len(b.claims)
 	g.steps = int(totalSize(t.written) / memory.WordSize)
 
 	for _, a := range g.arenas[1:] {
@@ -67,13 +68,16 @@ func readGlibc(t *target, b *builder) bool {
 	g.checkArenas()
 	g.claimSegments(g.cachedChunks())
 	g.claimMappedChunks()
-	return true
+	if len(b.claims) > before {
+		b.recognise("glibc", fmt.Sprintf("its main arena at %v", g.arenas[0].start))
+	}
 }
 
 // findArenas looks in the modules' data for an empty bin that is the last of an
 // arena whose ring of arenas closes.
 func (g *glibcReader) findArenas() bool {
-	for _, data := range g.data {
+	// Some cores do not say which mappings are files, and some lack the C library.
+	for _, data := range g.writtenIn(merge(slices.Concat(g.data, g.globals))) {
 		for at := data.start; at < data.end; at += memory.WordSize {
 			// An empty bin poses as a chunk that is linked to itself.
 			if g.pointer(at) != at-chunkHeader || g.pointer(at+memory.WordSize) != at-chunkHeader {
@@ -93,13 +97,14 @@ func (g *glibcReader) findArenas() bool {
 // ring returns the arenas that are linked from first back to it, or nil.
 func (g *glibcReader) ring(first, topOffset memory.Address) []arena {
 	var arenas []arena
+	seen := map[memory.Address]bool{}
 	for at := first; len(arenas) < maxArenas; {
 		a := arena{at, at + topOffset}
 		lastBin := a.topField + arenaLastBin
-		if g.pointer(lastBin) != lastBin-chunkHeader || slices.Contains(arenas, a) {
+		if g.pointer(lastBin) != lastBin-chunkHeader || seen[at] {
 			return nil
 		}
-		arenas = append(arenas, a)
+		arenas, seen[at] = append(arenas, a), true
 		if at = g.pointer(a.topField + arenaNext); at == first {
 			return arenas
 		}

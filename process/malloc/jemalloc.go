@@ -2,39 +2,46 @@ package malloc
 
 import (
 	"fmt"
-	"iter"
 	"math/bits"
 	"slices"
 
 	"github.com/bonnet/bonnet/memory"
 )
 
-// jemalloc 5 maps pages to extents with a radix tree of two levels (its rtree.h).
-// These are its dimensions for 48-bit addresses and 4 KB pages.
-const (
-	leafEntries     = 1 << 18
-	leafSize        = leafEntries * memory.WordSize
-	leafAlignment   = 64
-	entryExtentMask = 1<<48 - 64
-	entryClassShift = 48
-)
-
-// The fields of edata_t (edata.h), and the bits of its first as of 5.3.
+// The fields of edata_t (jemalloc's edata.h), the record of an extent.
 const (
 	extentBits    = 0
 	extentAddress = 8
 	extentSize    = 16 // below the page size it holds a serial number
 	extentBitmap  = 64 // a set bit is a free block
 
-	slabBit                = 1 << 12
-	stateShift, stateMask  = 17, 7
-	classShift, classMask  = 20, 0xff
-	nfreeShift, nfreeMask  = 28, 0x3ff
-	stateActive, stateIdle = 0, 3 // between them are dirty and muzzy; the rest are passing states
+	slabBit     = 1 << 12
+	classWidth  = 8 // then comes the count of free blocks
+	nfreeWidth  = 10
+	stateActive = 0
+	stateIdle   = 3 // before it are dirty and muzzy; after it, passing states
 
 	maxSlabBlocks = 512
 	sizeClasses   = 232
 )
+
+// A jemallocVersion is what differs between the releases that can be read.
+type jemallocVersion struct {
+	stateShift, classShift int // in an extent's bits; the class follows the state
+	largeBinsGap           int // what lies between a cache's small bins and its large ones
+
+	// binAt reads a cache's bin. Previous is where the stack of the bin before it ends, or 0.
+	binAt func(c *cursor, at, previous memory.Address) (span, bool)
+}
+
+var jemallocVersions = [...]jemallocVersion{
+	{stateShift: 17, classShift: 20, binAt: boundedBinAt},                   // 5.3
+	{stateShift: 16, classShift: 18, binAt: countedBinAt, largeBinsGap: 96}, // 5.2
+}
+
+func (v *jemallocVersion) state(e *extent) uint64 {
+	return e.bits % (1 << v.classShift) >> v.stateShift
+}
 
 // The fields of base_block_t (base.h), which opens each block of jemalloc's own records.
 const (
@@ -63,8 +70,7 @@ type extent struct {
 	class  int // as the tree has it
 }
 
-func (e *extent) state() uint64 { return e.bits >> stateShift & stateMask }
-func (e *extent) isSlab() bool  { return e.bits&slabBit != 0 }
+func (e *extent) isSlab() bool { return e.bits&slabBit != 0 }
 
 // blocks returns how many blocks an active extent has room for.
 func (e *extent) blocks() int {
@@ -79,6 +85,7 @@ type jemallocReader struct {
 	cursor
 	heap    *builder
 	extents []extent // sorted
+	version *jemallocVersion
 }
 
 // readJemalloc adds jemalloc's heap to b, and reports whether there is one.
@@ -88,7 +95,7 @@ func readJemalloc(t *target, b *builder) bool {
 	if len(leaves) == 0 {
 		return false
 	}
-	b.recognise("jemalloc", fmt.Sprintf("its map of extents at %v", leaves[0]))
+	b.recognise("jemalloc", fmt.Sprintf("its map of extents at %v", leaves[0].start))
 	for _, leaf := range leaves {
 		for entry := range j.entries(leaf) {
 			if e, ok := j.extentOf(leaf, entry); ok {
@@ -101,75 +108,13 @@ func readJemalloc(t *target, b *builder) bool {
 	return true
 }
 
-// findLeaves returns the tree's leaves. Its root is a global array, and a word of
-// it is known by a leaf whose first entries lead to an extent that leads back.
-func (j *jemallocReader) findLeaves() []memory.Address {
-	var leaves []memory.Address
-	for _, run := range j.writtenIn(j.globals) {
-		for at := run.start; at < run.end; at += memory.WordSize {
-			leaf := j.pointer(at)
-			if leaf == 0 || leaf%leafAlignment != 0 {
-				continue
-			}
-			// The root is nearly empty, unlike a program's own table of pointers.
-			if sparse := j.word(at+pageSize) == 0 || j.word(at-pageSize) == 0; sparse && j.isLeaf(leaf) {
-				leaves = append(leaves, leaf)
-			}
-		}
-	}
-	slices.Sort(leaves)
-	return slices.Compact(leaves)
-}
-
-func (j *jemallocReader) isLeaf(leaf memory.Address) bool {
-	if mapping, ok := spanAt(j.anonymous, leaf); !ok || mapping.end-leaf < leafSize {
-		return false
-	}
-	tries := 16 // an extent that starts in the previous leaf has its last pages here
-	for entry := range j.entries(leaf) {
-		if _, ok := j.extentOf(leaf, entry); ok {
-			return true
-		}
-		if tries--; tries == 0 {
-			break
-		}
-	}
-	return false
-}
-
-// entries yields the addresses of a leaf's entries that name an extent.
-func (j *jemallocReader) entries(leaf memory.Address) iter.Seq[memory.Address] {
-	return func(yield func(memory.Address) bool) {
-		for _, run := range intersect(j.written, span{leaf, leaf + leafSize}) {
-			for at := run.start; at < run.end; at += memory.WordSize {
-				if j.word(at)&entryExtentMask != 0 && !yield(at) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// extentOf returns the extent whose first page an entry stands for.
-func (j *jemallocReader) extentOf(leaf, entry memory.Address) (extent, bool) {
-	word := j.word(entry)
-	e := extent{record: memory.Address(word & entryExtentMask), class: int(word >> entryClassShift)}
-	if e.class > sizeClasses {
-		return e, false
-	}
-	e.bits, e.first = j.word(e.record+extentBits), j.pointer(e.record+extentAddress)
-	e.start = e.first &^ (pageSize - 1)
-	e.end = e.start + j.pointer(e.record+extentSize)&^(pageSize-1)
-	return e, e.start != 0 && e.start < e.end && e.end <= 1<<entryClassShift &&
-		e.start/pageSize%leafEntries == (entry-leaf)/memory.WordSize
-}
-
 // isSound reports whether an extent's record agrees with the tree and with itself.
 func (j *jemallocReader) isSound(e *extent) bool {
-	if e.state() != stateActive {
-		return e.state() <= stateIdle && e.class == sizeClasses
+	class := int(e.bits >> j.version.classShift % (1 << classWidth))
+	if state := j.version.state(e); state != stateActive {
+		return state <= stateIdle && class == sizeClasses // the tree may keep the class that it had
 	}
-	if e.class == sizeClasses || uint64(e.class) != e.bits>>classShift&classMask {
+	if class == sizeClasses || class != e.class {
 		return false
 	}
 	if !e.isSlab() {
@@ -182,17 +127,32 @@ func (j *jemallocReader) isSound(e *extent) bool {
 	for i := 0; i < e.blocks(); i += 64 {
 		free += bits.OnesCount64(j.word(e.record + extentBitmap + memory.Address(i/8)))
 	}
-	return uint64(free) == e.bits>>nfreeShift&nfreeMask
+	return uint64(free) == e.bits>>(j.version.classShift+classWidth)%(1<<nfreeWidth)
+}
+
+// chooseVersion takes the first version under which most extents are sound, and
+// returns which are and how many are not.
+func (j *jemallocReader) chooseVersion() (sound []bool, unsound int, ok bool) {
+	sound = make([]bool, len(j.extents))
+	for v := range jemallocVersions {
+		j.version, unsound = &jemallocVersions[v], 0
+		for i := range j.extents {
+			if sound[i] = j.isSound(&j.extents[i]); !sound[i] {
+				unsound++
+			}
+		}
+		if unsound <= len(j.extents)/4 {
+			return sound, unsound, true
+		}
+	}
+	return sound, unsound, false
 }
 
 func (j *jemallocReader) claimExtents() {
+	sound, unsound, known := j.chooseVersion()
 	taken := make([]span, len(j.extents))
-	sound, unsound := make([]bool, len(j.extents)), 0
 	for i := range j.extents {
 		taken[i] = j.extents[i].span
-		if sound[i] = j.isSound(&j.extents[i]); !sound[i] {
-			unsound++
-		}
 	}
 	rest := subtract(j.anonymous, merge(taken))
 	records := j.findRecords(rest)
@@ -202,8 +162,8 @@ func (j *jemallocReader) claimExtents() {
 
 	// Without the threads' caches, freed blocks would pass for live ones.
 	cached, found := j.cachedBlocks(subtract(rest, records))
-	if !found || unsound > len(j.extents)/2 {
-		j.heap.problem("this jemalloc's records are not those of version 5.3 with thread caches, so its blocks in use and its free memory are not told apart")
+	if !found || !known {
+		j.heap.problem("this jemalloc's records are not those of version 5.2 or 5.3 with thread caches, so its blocks in use and its free memory are not told apart")
 		clear(sound)
 	} else if unsound > 0 {
 		j.heap.problem("%d of jemalloc's extents are damaged or were being changed, so their blocks are not told apart", unsound)
@@ -214,7 +174,7 @@ func (j *jemallocReader) claimExtents() {
 		switch {
 		case !sound[i]:
 			j.heap.claim(claim{span: e.span})
-		case e.state() != stateActive:
+		case j.version.state(e) != stateActive:
 			j.heap.claim(claim{e.span, true, 0, func(*cursor, *blockList) []span { return []span{e.span} }})
 		default:
 			j.heap.claim(claim{e.span, true, e.blocks(), func(c *cursor, out *blockList) []span { return e.list(c, cached, out) }})

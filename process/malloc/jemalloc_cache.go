@@ -7,53 +7,61 @@ import (
 	"github.com/bonnet/bonnet/memory"
 )
 
-// The fields of cache_bin_t in jemalloc 5.3 (cache_bin.h). A bin is a stack of
-// blocks that grows down. Its bounds are kept as the low 16 bits of their addresses.
+// The fields of cache_bin_t (jemalloc's cache_bin.h). A bin is a stack of blocks
+// that grows down, and the stacks of one thread lie end to end.
 const (
+	binSize = 24
+
+	// Since 5.3 its bounds are kept as the low 16 bits of their addresses.
 	binHead       = 0
 	binBounds     = 16
 	binFullShift  = 16
 	binEmptyShift = 32
-	binSize       = 24
 
-	smallClasses = 36 // every thread's cache has a bin for each
+	// Before, it had a count and the stack's end.
+	binCount = 4
+	binEnd   = 16
+
+	minBinSlots, maxBinSlots = 20, 200
+	smallClasses             = 36 // every thread's cache has a bin for each
 )
 
-// A cacheBin is the part of a stack that is filled, and the end that it grows toward.
-type cacheBin struct{ full, head, empty memory.Address }
-
-func (j *jemallocReader) binAt(at memory.Address) (cacheBin, bool) {
-	head := j.pointer(at + binHead)
+// boundedBinAt returns the filled part of a bin of 5.3.
+func boundedBinAt(c *cursor, at, previous memory.Address) (span, bool) {
+	head := c.pointer(at + binHead)
 	if head == 0 || head%memory.WordSize != 0 {
-		return cacheBin{}, false
+		return span{}, false
 	}
-	bounds := j.word(at + binBounds)
-	room := uint16(head) - uint16(bounds>>binFullShift)
-	filled := uint16(bounds>>binEmptyShift) - uint16(head)
-	bin := cacheBin{head - memory.Address(room), head, head + memory.Address(filled)}
-	return bin, (room|filled)%memory.WordSize == 0 && bin.full < bin.empty && bin.empty-bin.full < 1<<16
+	bounds := c.word(at + binBounds)
+	room := memory.Address(uint16(head) - uint16(bounds>>binFullShift))
+	filled := memory.Address(uint16(bounds>>binEmptyShift) - uint16(head))
+	return span{head, head + filled}, (room|filled)%memory.WordSize == 0 && room+filled > 0 && (previous == 0 || head-room == previous)
+}
+
+// countedBinAt returns the filled part of a bin of 5.2.
+func countedBinAt(c *cursor, at, previous memory.Address) (span, bool) {
+	count, end := memory.Address(c.word32(at+binCount)), c.pointer(at+binEnd)
+	slots := memory.Address(maxBinSlots)
+	if previous != 0 {
+		slots = (end - previous) / memory.WordSize
+	}
+	return span{end - count*memory.WordSize, end},
+		end != 0 && end%memory.WordSize == 0 && count <= slots && minBinSlots <= slots && slots <= maxBinSlots
 }
 
 // cachedBlocks returns the blocks in the threads' caches, sorted, and whether any
 // cache was found. A cache is in thread-local storage at an unknown offset, and is
-// known by a row of bins whose stacks lie end to end.
+// known by a row of bins whose stacks follow each other.
 func (j *jemallocReader) cachedBlocks(within []span) (cached []memory.Address, found bool) {
-	var bins []cacheBin
+	var bins []span
 	seen := map[memory.Address]bool{}
 	for _, run := range j.writtenIn(within) {
 		for at := run.start; at < run.end; at += memory.WordSize {
-			bins = bins[:0]
-			for len(bins) < sizeClasses {
-				bin, ok := j.binAt(at.Add(int64(len(bins)) * binSize))
-				if !ok || len(bins) > 0 && bin.full != bins[len(bins)-1].empty {
-					break
-				}
-				bins = append(bins, bin)
-			}
-			if len(bins) >= smallClasses && !seen[bins[0].full] {
-				seen[bins[0].full], found = true, true
+			bins = j.appendBins(bins[:0], at)
+			if len(bins) >= smallClasses && !seen[bins[0].end] {
+				seen[bins[0].end], found = true, true
 				cached = j.appendCached(cached, bins)
-				at = at.Add(int64(len(bins))*binSize - memory.WordSize)
+				at = at.Add(int64(len(bins)-1) * binSize)
 			}
 		}
 	}
@@ -61,9 +69,24 @@ func (j *jemallocReader) cachedBlocks(within []span) (cached []memory.Address, f
 	return cached, found
 }
 
-func (j *jemallocReader) appendCached(cached []memory.Address, bins []cacheBin) []memory.Address {
+func (j *jemallocReader) appendBins(bins []span, at memory.Address) []span {
+	var previous memory.Address
+	for ; len(bins) < sizeClasses; at += binSize {
+		if len(bins) == smallClasses {
+			at += memory.Address(j.version.largeBinsGap)
+		}
+		bin, ok := j.version.binAt(&j.cursor, at, previous)
+		if !ok {
+			break
+		}
+		bins, previous = append(bins, bin), bin.end
+	}
+	return bins
+}
+
+func (j *jemallocReader) appendCached(cached []memory.Address, bins []span) []memory.Address {
 	for class, bin := range bins {
-		for slot := bin.head; slot < bin.empty; slot += memory.WordSize {
+		for slot := bin.start; slot < bin.end; slot += memory.WordSize {
 			block := j.pointer(slot)
 			i := sort.Search(len(j.extents), func(i int) bool { return j.extents[i].end > block })
 			if i == len(j.extents) || block < j.extents[i].first || j.extents[i].class != class {

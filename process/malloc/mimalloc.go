@@ -27,8 +27,8 @@ type mimallocPage struct {
 	used, capacity, reserved int
 }
 
-// readMimalloc adds mimalloc's heap to b, and reports whether there is one.
-func readMimalloc(t *target, b *builder) (found bool) {
+// readMimalloc adds mimalloc's heap to b, if there is one.
+func readMimalloc(t *target, b *builder) {
 	c := t.newCursor()
 	var pages []mimallocPage
 	var gaps []span // free slices, or mimalloc's own records
@@ -51,7 +51,7 @@ func readMimalloc(t *target, b *builder) (found bool) {
 		}
 	}
 	if len(pages) == 0 {
-		return false
+		return
 	}
 	b.recognise("mimalloc", fmt.Sprintf("its page at %v", pages[0].start))
 
@@ -68,7 +68,6 @@ func readMimalloc(t *target, b *builder) (found bool) {
 	for _, gap := range gaps {
 		b.claim(claim{span: gap})
 	}
-	return true
 }
 
 // pageAt returns the page that opens a span, if one does.

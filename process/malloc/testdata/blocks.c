@@ -29,6 +29,7 @@ static int is(const char *name) { return strcmp(mode, name) == 0; }
 static void *allocate(size_t i, unsigned *seed) {
   if (i < 4) return memalign(64 << 3 * i, 300000);
   if (i < 8) return malloc(200000 * i);
+  if (i < 20) return malloc(1500 * i); // some are large, yet cached
   if (is("heaps") && i < 800) return malloc(100000); // more than one heap holds
   if (i < 2000 && i % 10 == 0) return malloc(rand_r(seed) % 5000);
   if (i < 2000 && i % 51 == 0) return calloc(1, 640); // the size of a thread's cache

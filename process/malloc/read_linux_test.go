@@ -1,0 +1,205 @@
+package malloc_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/bonnet/bonnet/internal/testenv"
+	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/process"
+	"github.com/bonnet/bonnet/process/malloc"
+)
+
+// A ledger is what testdata/blocks.c says of itself.
+type ledger struct {
+	pid     int
+	entries memory.Address // three words each: the block, its usable size, whether it was freed
+	count   int
+	system  uint64 // what mallinfo2 says glibc took from the kernel
+}
+
+func build(t testing.TB, flags ...string) string {
+	t.Helper()
+	program := filepath.Join(t.TempDir(), "blocks")
+	testenv.Output(t, "clang", append(flags, "-s", "-pthread", "-o", program, "testdata/blocks.c")...)
+	return program
+}
+
+func start(t testing.TB, cmd *exec.Cmd) ledger {
+	t.Helper()
+	_, inErr := cmd.StdinPipe()
+	out, outErr := cmd.StdoutPipe()
+	if err := cmd.Start(); err != nil || inErr != nil || outErr != nil {
+		t.Fatal(err, inErr, outErr)
+	}
+	t.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
+	l := ledger{pid: cmd.Process.Pid}
+	if _, err := fmt.Fscan(out, &l.entries, &l.count, &l.system); err != nil {
+		t.Fatal(err)
+	}
+	return l
+}
+
+func run(t testing.TB, program, preload, mode string, count int) (*process.Process, ledger) {
+	t.Helper()
+	cmd := exec.Command(program, mode, strconv.Itoa(count))
+	cmd.Env = append(os.Environ(), "LD_PRELOAD="+preload)
+	l := start(t, cmd)
+	p, err := process.Snapshot(l.pid, process.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = p.Close() })
+	return p, l
+}
+
+// check compares every allocation that the program made with what was read.
+func (l ledger) check(t *testing.T, p *process.Process, h *malloc.Heap) {
+	t.Helper()
+	live := 0
+	for i := range int64(l.count) {
+		var entry [3]uint64
+		for j := range entry {
+			entry[j], _ = memory.Uint64(p, l.entries.Add((3*i+int64(j))*memory.WordSize))
+		}
+		addr, usable, freed := memory.Address(entry[0]), entry[1], entry[2] != 0
+		block, found := h.BlockAt(addr)
+		if freed {
+			if region, _ := h.RegionAt(addr); found || region.Understood && !h.IsFree(addr) {
+				t.Fatalf("entry %d: %v was freed, but is in %v of %v", i, addr, block, region)
+			}
+			continue
+		}
+		live++
+		padded := h.Allocator == "mimalloc" && i%int64(l.count/4) < 4 // it aligns inside a larger block
+		if !found || block.Start != addr && !padded || block.Size-uint64(addr-block.Start) != usable || h.IsFree(addr) {
+			t.Fatalf("entry %d: %d bytes at %v are read as %v; problems: %q", i, usable, addr, block, h.Problems)
+		}
+	}
+	const ownBlocks = 20 // of the C library and the allocator, for each thread
+	if extra := h.Len() - live; extra > ownBlocks {
+		t.Errorf("%d blocks besides the program's %d", extra, live)
+	}
+}
+
+func checkAccount(t *testing.T, p *process.Process, h *malloc.Heap) *malloc.Account {
+	t.Helper()
+	a := malloc.Explain(p, h)
+	var sum uint64
+	for _, row := range a.Rows {
+		sum += row.Bytes
+	}
+	if sum != a.Total || a.Bytes(malloc.Stacks) == 0 || a.Bytes(malloc.BlocksInUse) > h.InUse || a.Bytes(malloc.HeldFree) > h.Free {
+		t.Errorf("the account is %+v, of %d bytes in use and %d free", a, h.InUse, h.Free)
+	}
+	if a.Resident && (a.Total < p.Resident || a.Total > p.Resident+p.Resident/20) {
+		t.Errorf("the account is %+v, but the kernel says %d", a, p.Resident)
+	}
+	return a
+}
+
+func TestGlibc(t *testing.T) {
+	dynamic := build(t)
+	for _, test := range []struct{ name, program, mode, problem string }{
+		{"dynamic", dynamic, "plain", ""},
+		{"static", build(t, "-static"), "plain", ""},
+		{"several heaps an arena", dynamic, "heaps", ""},
+		{"non-contiguous", dynamic, "nobrk", ""},
+		{"foreign sbrk", dynamic, "sbrk", "sbrk"},
+		{"circular cache", dynamic, "cycle", "circular"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			p, l := run(t, test.program, "", test.mode, 40000)
+			h := malloc.Read(p)
+			if problems := strings.Join(h.Problems, "\n"); h.Allocator != "glibc" || (problems == "") != (test.problem == "") || !strings.Contains(problems, test.problem) {
+				t.Fatalf("allocator %q, with problems %q", h.Allocator, problems)
+			}
+			checkAccount(t, p, h)
+			if test.mode == "cycle" {
+				return
+			}
+			l.check(t, p, h)
+			var size uint64
+			for _, region := range h.Regions {
+				size += uint64(region.End - region.Start)
+			}
+			if test.problem == "" && size != l.system {
+				t.Errorf("the regions hold %d bytes, but mallinfo2 says %d", size, l.system)
+			}
+		})
+	}
+}
+
+func TestReplacements(t *testing.T) {
+	program := build(t)
+	for allocator, library := range map[string]string{"jemalloc": "libjemalloc.so.2", "mimalloc": "libmimalloc.so.3", "tcmalloc": "libtcmalloc_minimal.so.4"} {
+		t.Run(allocator, func(t *testing.T) {
+			if testenv.Output(t, "clang", "-print-file-name="+library) == library+"\n" {
+				testenv.Missing(t, "%s is not installed; run the tests with scripts/test", library)
+			}
+			p, l := run(t, program, library, "plain", 40000)
+			h := malloc.Read(p)
+			if h.Allocator != allocator {
+				t.Fatalf("read as %q", h.Allocator)
+			}
+			a := checkAccount(t, p, h)
+			if allocator == "tcmalloc" {
+				if h.Len() > 0 || len(h.Problems) == 0 || a.Bytes(malloc.NotToldApart) == 0 {
+					t.Errorf("%d blocks, problems %q, account %+v", h.Len(), h.Problems, a)
+				}
+				return
+			}
+			l.check(t, p, h)
+			if len(h.Problems) > 0 {
+				t.Error(h.Problems)
+			}
+		})
+	}
+}
+
+func TestCore(t *testing.T) {
+	l := start(t, exec.Command(build(t), "plain", "40000"))
+	prefix := filepath.Join(t.TempDir(), "core")
+	testenv.Output(t, "gcore", "-o", prefix, strconv.Itoa(l.pid))
+	p, err := process.OpenCore(fmt.Sprintf("%s.%d", prefix, l.pid), process.CoreOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer p.Close()
+	h := malloc.Read(p)
+	l.check(t, p, h)
+	if a := checkAccount(t, p, h); a.Resident || len(a.Notes) == 0 {
+		t.Errorf("a core's account is %+v", a)
+	}
+}
+
+func TestAreasAndSplit(t *testing.T) {
+	p, l := run(t, build(t), "", "plain", 40000)
+	h := malloc.Read(p)
+	size := uint64(l.count) * 3 * memory.WordSize
+	whole, a := malloc.Explain(p, h), malloc.Explain(p, h, malloc.Area{Use: "ledger", Start: l.entries, End: l.entries.Add(int64(size))})
+	a.Split(malloc.BlocksInUse, 1000, "objects", "others")
+	if a.Total != whole.Total || a.Bytes("ledger") != size || a.Bytes("objects") != 1000 || a.Bytes("others") != whole.Bytes(malloc.BlocksInUse)-1000 {
+		t.Errorf("%+v became %+v", whole, a)
+	}
+}
+
+func BenchmarkRead(b *testing.B) {
+	program := build(b)
+	for _, preload := range []string{"", "libjemalloc.so.2", "libmimalloc.so.3"} {
+		for _, count := range []int{2e6, 2e7} {
+			b.Run(fmt.Sprint(preload, "/", count), func(b *testing.B) {
+				p, _ := run(b, program, preload, "plain", count)
+				b.ReportAllocs()
+				for b.Loop() {
+					malloc.Read(p)
+				}
+			})
+		}
+	}
+}
