@@ -35,8 +35,8 @@ type jemallocVersion struct {
 }
 
 var jemallocVersions = [...]jemallocVersion{
-	{stateShift: 17, classShift: 20, binAt: boundedBinAt},                   // 5.3
-	{stateShift: 16, classShift: 18, binAt: countedBinAt, largeBinsGap: 96}, // 5.2
+	{stateShift: 17, classShift: 20, binAt: boundedBinAt},                    // 5.3
+	{stateShift: 16, classShift: 18, binAt: countedBinAt, largeBinsGap: 120}, // 5.2
 }
 
 func (v *jemallocVersion) state(e *extent) uint64 {
@@ -161,7 +161,11 @@ func (j *jemallocReader) claimExtents() {
 	}
 
 	// Without the threads' caches, freed blocks would pass for live ones.
-	cached, found := j.cachedBlocks(subtract(rest, records))
+	rest = subtract(rest, records)
+	cached, found := j.cachedBlocks(subtract(rest, subtract(rest, j.threadLocal)))
+	if !found {
+		cached, found = j.cachedBlocks(rest)
+	}
 	if !found || !known {
 		j.heap.problem("this jemalloc's records are not those of version 5.2 or 5.3 with thread caches, so its blocks in use and its free memory are not told apart")
 		clear(sound)

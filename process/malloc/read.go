@@ -48,7 +48,13 @@ func newTarget(p *process.Process) *target {
 			}
 		}
 	}
-	t.globals = merge(t.globals)
+	for _, thread := range p.Threads {
+		const reach = 1 << 20 // more than the thread-local variables of most programs
+		if at := thread.ThreadPointer; at > reach {
+			t.threadLocal = append(t.threadLocal, span{at - reach, at + reach})
+		}
+	}
+	t.globals, t.threadLocal = merge(t.globals), merge(t.threadLocal)
 	for start, run := range p.Runs() {
 		t.written = appendSpan(t.written, span{start, start + memory.Address(len(run))})
 	}

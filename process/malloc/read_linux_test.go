@@ -2,8 +2,6 @@ package malloc_test
 
 import (
 	"fmt"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -17,7 +15,7 @@ import (
 
 // A ledger is what testdata/blocks.c says of itself.
 type ledger struct {
-	pid     int
+	*testenv.Running
 	entries memory.Address // three words each: the block, its usable size, whether it was freed
 	count   int
 	system  uint64 // what mallinfo2 says glibc took from the kernel
@@ -30,16 +28,10 @@ func build(t testing.TB, flags ...string) string {
 	return program
 }
 
-func start(t testing.TB, cmd *exec.Cmd) ledger {
+func start(t testing.TB, program, preload, mode string, count int) ledger {
 	t.Helper()
-	_, inErr := cmd.StdinPipe()
-	out, outErr := cmd.StdoutPipe()
-	if err := cmd.Start(); err != nil || inErr != nil || outErr != nil {
-		t.Fatal(err, inErr, outErr)
-	}
-	t.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
-	l := ledger{pid: cmd.Process.Pid}
-	if _, err := fmt.Fscan(out, &l.entries, &l.count, &l.system); err != nil {
+	l := ledger{Running: testenv.Start(t, program, []string{"LD_PRELOAD=" + preload}, mode, strconv.Itoa(count))}
+	if _, err := fmt.Sscan(l.Lines[0], &l.entries, &l.count, &l.system); err != nil {
 		t.Fatal(err)
 	}
 	return l
@@ -47,10 +39,8 @@ func start(t testing.TB, cmd *exec.Cmd) ledger {
 
 func run(t testing.TB, program, preload, mode string, count int) (*process.Process, ledger) {
 	t.Helper()
-	cmd := exec.Command(program, mode, strconv.Itoa(count))
-	cmd.Env = append(os.Environ(), "LD_PRELOAD="+preload)
-	l := start(t, cmd)
-	p, err := process.Snapshot(l.pid, process.Options{})
+	l := start(t, program, preload, mode, count)
+	p, err := process.Snapshot(l.PID, process.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -81,7 +71,7 @@ func (l ledger) check(t *testing.T, p *process.Process, h *malloc.Heap) {
 			t.Fatalf("entry %d: %d bytes at %v are read as %v; problems: %q", i, usable, addr, block, h.Problems)
 		}
 	}
-	const ownBlocks = 20 // of the C library and the allocator, for each thread
+	const ownBlocks = 20 // of the C library and the allocator
 	if extra := h.Len() - live; extra > ownBlocks {
 		t.Errorf("%d blocks besides the program's %d", extra, live)
 	}
@@ -162,19 +152,22 @@ func TestReplacements(t *testing.T) {
 	}
 }
 
-func TestCore(t *testing.T) {
-	l := start(t, exec.Command(build(t), "plain", "40000"))
-	prefix := filepath.Join(t.TempDir(), "core")
-	testenv.Output(t, "gcore", "-o", prefix, strconv.Itoa(l.pid))
-	p, err := process.OpenCore(fmt.Sprintf("%s.%d", prefix, l.pid), process.CoreOptions{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer p.Close()
-	h := malloc.Read(p)
-	l.check(t, p, h)
-	if a := checkAccount(t, p, h); a.Resident || len(a.Notes) == 0 {
-		t.Errorf("a core's account is %+v", a)
+func TestCores(t *testing.T) {
+	arm64 := build(t, "--target=aarch64-linux-gnu", "--sysroot="+testenv.AArch64Sysroot(t), "-fuse-ld=lld", "-static")
+	for name, program := range map[string]string{"gcore": build(t), "arm64": arm64} {
+		t.Run(name, func(t *testing.T) {
+			l := start(t, program, "", "plain", 40000)
+			p, err := process.OpenCore(l.Core(t), process.CoreOptions{Executable: program})
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer p.Close()
+			h := malloc.Read(p)
+			l.check(t, p, h)
+			if a := checkAccount(t, p, h); a.Resident || len(a.Notes) == 0 {
+				t.Errorf("a core's account is %+v", a)
+			}
+		})
 	}
 }
 

@@ -87,7 +87,7 @@ int main(int argc, char **argv) {
   work(0);
   if (is("cycle")) tie_cycle();
   struct mallinfo2 info = mallinfo2();
-  printf("%zu %zu %zu\n", (size_t)ledger, threads * each, info.arena + info.hblkhd);
+  printf("%zu %zu %zu\nready\n", (size_t)ledger, threads * each, info.arena + info.hblkhd);
   char byte;
   return read(0, &byte, 1) < 0;
 }
