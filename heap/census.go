@@ -19,20 +19,6 @@ type Census struct {
 	Strings  *Strings  `json:"strings,omitempty"`
 }
 
-// Resident explains the resident size of the process.
-type Resident struct {
-	Bytes     int64    `json:"bytes"`
-	Allocator string   `json:"allocator"`
-	Parts     []Part   `json:"parts"`
-	Notes     []string `json:"notes"`
-}
-
-// A Part is one use of resident memory.
-type Part struct {
-	Name  string `json:"name"`
-	Bytes int64  `json:"bytes"`
-}
-
 // Strings lists the texts that are stored more than once.
 type Strings struct {
 	Total      Amount      `json:"total"`

@@ -55,22 +55,8 @@ func Compare(before, after *Census, limit int) *Diff {
 		return compareTypeRows(a.TypeRow, b.TypeRow)
 	})
 	d.Types, d.Rest = limited(d.Types, limit)
-	if before.Resident != nil && after.Resident != nil {
-		d.Resident = residentGrowth(before.Resident, after.Resident)
+	if before.Resident != nil && after.Resident != nil && before.Resident.Measured == after.Resident.Measured {
+		d.Resident = after.Resident.since(before.Resident)
 	}
 	return d
-}
-
-func residentGrowth(before, after *Resident) *Resident {
-	growth := *after
-	growth.Bytes -= before.Bytes
-	growth.Parts = slices.Clone(after.Parts)
-	for _, old := range before.Parts {
-		if i := slices.IndexFunc(growth.Parts, func(p Part) bool { return p.Name == old.Name }); i >= 0 {
-			growth.Parts[i].Bytes -= old.Bytes
-		} else {
-			growth.Parts = append(growth.Parts, Part{old.Name, -old.Bytes})
-		}
-	}
-	return &growth
 }

@@ -8,11 +8,12 @@ import (
 	"github.com/bonnet/bonnet/heap/graph"
 )
 
+// Progress is told how far a stage of the work has come, from any goroutine.
+type Progress func(stage string, done, total int)
+
 // A Heap is the objects of one program at one moment. What reports have in common is computed once.
 type Heap struct {
-	// Progress, if set, is told how far a stage of the work has come, from any goroutine.
-	Progress func(stage string, done, total int)
-
+	progress Progress
 	language graph.Language
 	objects  *graph.Objects
 	origin   Origin
@@ -43,6 +44,7 @@ type linked struct {
 // New returns the heap that a language describes. [Open] finds the language of a process.
 func New(name string, language graph.Language) *Heap {
 	h := &Heap{language: language, objects: language.Objects(), origin: Origin{Language: name}}
+	h.progress = func(string, int, int) {}
 	first := map[[2]string]graph.TypeID{}
 	for id, t := range h.objects.Types {
 		key := [2]string{t.Name, t.Package}
@@ -56,26 +58,20 @@ func New(name string, language graph.Language) *Heap {
 }
 
 func (h *Heap) link() (*linked, error) {
-	g, err := graph.Link(h.language, func(done int) { h.progress("Reading references", done, h.objects.Len()) })
+	g, err := graph.Link(h.language, func(done int) { h.progress("reading references", done, h.objects.Len()) })
 	if err != nil {
 		return nil, err
 	}
 	l := &linked{Graph: g, entries: sync.OnceValue(g.Entries), fates: sync.OnceValue(g.Fates)}
 	l.paths = sync.OnceValue(func() *graph.Paths {
-		h.progress("Finding paths", 0, 0)
+		h.progress("finding paths", 0, 1)
 		return g.ShortestPaths(l.entries())
 	})
 	l.dominators = sync.OnceValue(func() *graph.Dominators {
-		h.progress("Finding dominators", 0, 0)
+		h.progress("finding dominators", 0, 1)
 		return g.Dominate(l.entries())
 	})
 	return l, nil
-}
-
-func (h *Heap) progress(stage string, done, total int) {
-	if h.Progress != nil {
-		h.Progress(stage, done, total)
-	}
 }
 
 // stamp returns the origin of a report whose work is done, as a language meets problems while it works.

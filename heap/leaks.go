@@ -79,7 +79,7 @@ func (h *Heap) Leaks(limit int) (*Leaks, error) {
 	if err != nil {
 		return nil, err
 	}
-	h.progress("Finding leaks", 0, 0)
+	h.progress("finding leaks", 0, 1)
 	r := &Leaks{Searched: g.Len()}
 	if slices.ContainsFunc(g.fates(), func(f graph.Fate) bool { return f != graph.Alive }) {
 		h.explainGarbage(g, r)

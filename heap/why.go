@@ -2,6 +2,7 @@ package heap
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -30,10 +31,8 @@ type Holding struct {
 	Fate string `json:"fate"` // "alive", "leaked" or "suspected"
 }
 
-// A NoMatchError reports that the heap has no such object or type.
-type NoMatchError struct{ message string }
-
-func (e *NoMatchError) Error() string { return e.message }
+// ErrNoMatch reports that the heap has no such object or type.
+var ErrNoMatch = errors.New("the heap has no object")
 
 // Why explains a subject: an address in or at an object, written with 0x, or a type's name, whole or without its
 // module or generic arguments. It returns at most limit paths, or all if that is 0.
@@ -47,7 +46,7 @@ func (h *Heap) Why(subject string, limit int) (*Why, error) {
 	}
 	o := h.objects.Around(address)
 	if o == graph.None {
-		return nil, &NoMatchError{"no object lies at " + subject}
+		return nil, fmt.Errorf("%w at %s", ErrNoMatch, subject)
 	}
 	return h.whyObject(o, limit)
 }
@@ -165,5 +164,5 @@ func (h *Heap) findType(name string) (graph.TypeID, error) {
 				strings.Join(names[:min(len(names), mostCandidates)], "\n  "))
 		}
 	}
-	return 0, &NoMatchError{"the heap has no object of a type named " + name}
+	return 0, fmt.Errorf("%w of a type named %s", ErrNoMatch, name)
 }

@@ -48,7 +48,11 @@ func percent(part, whole int64) string {
 }
 
 func residentTitle(r *heap.Resident, size func(int64) string) string {
-	return "Resident size: " + size(r.Bytes) + prefixed(", with the allocator of ", r.Allocator)
+	title := "Resident size: "
+	if !r.Measured {
+		title = "Writable memory: "
+	}
+	return title + size(r.Bytes) + prefixed("; allocator: ", r.Allocator)
 }
 
 func amountColumns(last string) []Column {
