@@ -196,3 +196,15 @@ func BenchmarkRead(b *testing.B) {
 		}
 	}
 }
+
+// TestLargeHeaps spans several heaps of an arena, and several leaves of jemalloc's tree.
+func TestLargeHeaps(t *testing.T) {
+	testenv.Slow(t)
+	program := build(t)
+	for _, preload := range []string{"", "libjemalloc.so.2", "libmimalloc.so.3"} {
+		t.Run(preload, func(t *testing.T) {
+			p, l := run(t, program, preload, "plain", 8e6)
+			l.check(t, p, malloc.Read(p))
+		})
+	}
+}
