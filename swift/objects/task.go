@@ -1,0 +1,123 @@
+package objects
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/bonnet/bonnet/heap/graph"
+	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/swift/live"
+)
+
+// An AsyncTask and an AsyncContext, as in ABI/Task.h and the runtime's TaskPrivate.h.
+const (
+	taskFlagsOffset   = 32 // with the low half of its id above them
+	taskResumeOffset  = 56
+	taskContextOffset = 64
+	taskStatusOffset  = 96
+	taskHeaderSize    = 112
+
+	contextResumeOffset = 8 // after the parent's context
+)
+
+// Bits of a task's flags, then of its status.
+const (
+	taskIsGroupChild = 1 << 26
+	taskIsAsyncLet   = 1 << 28
+
+	taskIsCancelled = 0x100
+	taskIsRunning   = 0x800
+	taskIsEnqueued  = 0x1000
+	taskIsComplete  = 0x2000
+	taskIsWaiting   = 0x4000
+)
+
+// maxFrames bounds a backtrace, whose contexts may be damaged.
+const maxFrames = 1 << 10
+
+// Tasks returns the tasks that have not finished, by id.
+func (h *Heap) Tasks() (tasks []graph.Task) {
+	f, names := h.newFinder(), map[memory.Address]string{}
+	add := func(addr memory.Address) {
+		if task, ok := f.task(addr, names); ok {
+			tasks = append(tasks, task)
+		}
+	}
+	for o := range h.members(func(c *class) bool { return c.Type != nil && c.Kind == live.Task }) {
+		add(h.address(o))
+	}
+	// The task of an "async let" lies in its parent's frames.
+	search := func(s span) {
+		err := eachWord(h.process, s, func(slot memory.Address, w uint64) {
+			if !isAddress(w) || f.near.word(slot+word)&isSlow == 0 {
+				return
+			}
+			if t := f.types.at(w).typ; t != nil && t.Kind == live.Task && f.stateOf(slot, isSlow) == immortal {
+				add(slot)
+			}
+		})
+		if err != nil {
+			h.unreadable(s.start)
+		}
+	}
+	for o := range h.members(func(c *class) bool { return c.id == taskFrames }) {
+		search(f.near.framesInUse(h.address(o)))
+	}
+	for _, a := range h.loose {
+		if a.place == graph.Allocation {
+			search(span{a.start, a.end()})
+		}
+	}
+	slices.SortFunc(tasks, func(a, b graph.Task) int { return cmp.Compare(a.ID, b.ID) })
+	return tasks
+}
+
+func (f *finder) task(addr memory.Address, names map[memory.Address]string) (task graph.Task, unfinished bool) {
+	header := f.near.bytes(addr, taskHeaderSize)
+	if header == nil {
+		return task, false
+	}
+	flags, status := wordAt(header, taskFlagsOffset), wordAt(header, taskStatusOffset)
+	task = graph.Task{ID: flags >> 32, Address: uint64(addr)}
+	switch {
+	case status&taskIsComplete != 0:
+		return task, false
+	case status&taskIsRunning != 0:
+		task.State = "running" // its context is in a register, and the one stored is stale
+		return task, true
+	case status&taskIsEnqueued != 0:
+		task.State = "waiting for its executor"
+	case status&taskIsWaiting != 0:
+		task.State = "suspended"
+	default:
+		return task, false
+	}
+	if flags&taskIsAsyncLet != 0 {
+		task.State += ", async let"
+	} else if flags&taskIsGroupChild != 0 {
+		task.State += ", in a group"
+	}
+	if status&taskIsCancelled != 0 {
+		task.State += ", cancelled"
+	}
+
+	resume, context := memory.Address(wordAt(header, taskResumeOffset)), memory.Address(wordAt(header, taskContextOffset))
+	for len(task.Frames) < maxFrames && f.runtime.ModuleAt(resume) != nil {
+		if names[resume] == "" {
+			name, _ := f.runtime.SymbolAt(resume)
+			names[resume] = cmp.Or(name, f.placeInModule(resume))
+		}
+		task.Frames = append(task.Frames, names[resume])
+		parent := memory.Address(f.far.word(context))
+		if parent == 0 { // the first context returns into the runtime
+			break
+		}
+		resume, context = memory.Address(f.far.word(context+contextResumeOffset)), parent
+	}
+	return task, true
+}
+
+// framesInUse returns the part of a slab that holds the frames which have not returned.
+func (c *cursor) framesInUse(slab memory.Address) span {
+	return span{slab, slab + slabHeaderSize + memory.Address(uint32(c.word(slab+slabUsedOffset)))}
+}
