@@ -96,7 +96,9 @@ func (l *live) copyPiece(s span) (lost uint64, err error) {
 		n, err := l.proc.read(at, s.data[at-s.start:])
 		if errors.Is(err, unix.EFAULT) {
 			n = smallestPage
-			lost += smallestPage
+			if !l.pagemap.isGuard(at) {
+				lost += smallestPage
+			}
 		} else if err != nil {
 			return 0, err
 		}

@@ -107,12 +107,20 @@ func (c *core) hasStack(t Thread) bool {
 	return err == nil
 }
 
+// What cores are commonly compressed with.
+const (
+	magicZstd = "\x28\xb5\x2f\xfd"
+	magicGzip = "\x1f\x8b"
+	magicLZ4  = "\x04\x22\x4d\x18"
+)
+
 func (c *core) readHeader() error {
+	begins := func(magic string) bool { return bytes.HasPrefix(c.data, []byte(magic)) }
 	header, whole := decode[elf.Header64](c.data)
 	switch {
-	case bytes.HasPrefix(c.data, []byte("\x28\xb5\x2f\xfd")), bytes.HasPrefix(c.data, []byte("\x1f\x8b")), bytes.HasPrefix(c.data, []byte("\x04\x22\x4d\x18")):
+	case begins(magicZstd), begins(magicGzip), begins(magicLZ4):
 		return errors.New("it is compressed; unpack it first, or get it with `coredumpctl dump -o FILE`")
-	case !bytes.HasPrefix(c.data, []byte(elf.ELFMAG)):
+	case !begins(elf.ELFMAG):
 		return errors.New("it is not the ELF core of a Linux process; make one with `bonnet heap save` or gcore")
 	case !whole:
 		return fmt.Errorf("the core is cut short within its header; %s", remedyCut)
@@ -227,7 +235,7 @@ func (c *core) nameMappings(files []Mapping) {
 			absent = append(absent, file)
 		}
 	}
-	all := append(absent, c.Mappings...)
+	all := slices.Concat(absent, c.Mappings)
 	slices.SortFunc(all, func(a, b Mapping) int { return cmp.Compare(a.Start, b.Start) })
 	if inOrder(all) {
 		c.Mappings = all

@@ -126,12 +126,15 @@ func (c *core) followLinkMap() error {
 }
 
 func (c *core) openLink(link linkMap, executable *Module) {
-	name, err := memory.CString(c, link.Name)
-	if err != nil {
-		name = executable.Image.Interpreter // The loader's name is in the program's read-only pages.
+	if c.ModuleAt(link.Dynamic) != nil || link.Bias == c.aux(auxVDSO) {
+		return
 	}
-	if c.ModuleAt(link.Dynamic) != nil || path.Dir(name) == "." {
-		return // The program itself, or the vDSO.
+	name, err := memory.CString(c, link.Name)
+	if link.Bias == c.aux(auxLoader) {
+		name = executable.Image.Interpreter // The link points to this, in a page that may be missing.
+	} else if err != nil {
+		c.problemf("the core lacks the name of the library at %s", link.Bias)
+		return
 	}
 	img, err := openFirst(c.places(name, false), func(img *image.Image) error {
 		if err := c.fits(img, link.Bias); err != nil || link.Bias+dynamicAddress(img) == link.Dynamic {

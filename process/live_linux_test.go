@@ -53,7 +53,6 @@ func TestSnapshot(t *testing.T) {
 	if p.Threads[1].Name != "idler" || p.Threads[0].ThreadPointer-addressOf(r, "local") > 1<<12 {
 		t.Errorf("the threads are %+v", p.Threads)
 	}
-	t.Log(p.Pause)
 }
 
 func TestAttachHoldsUntilResume(t *testing.T) {
@@ -133,7 +132,9 @@ func TestReplacedProgram(t *testing.T) {
 func TestAnotherMountNamespace(t *testing.T) {
 	testenv.Slow(t) // It needs the right to make namespaces.
 	dir := t.TempDir()
-	r := testenv.Start(t, testenv.Tool(t, "unshare"), nil, "-m", "sh", "-c", `mount -t tmpfs none "$0" && cp "$1" "$0/app" && exec "$0/app"`, dir, native(t))
+	// In a chroot, unshare cannot make all mounts private, so the script does it for one.
+	const script = `mount --make-private "$(findmnt -fno TARGET -T "$0")" && mount -t tmpfs none "$0" && cp "$1" "$0/app" && exec "$0/app"`
+	r := testenv.Start(t, testenv.Tool(t, "unshare"), nil, "-m", "--propagation", "unchanged", "sh", "-ec", script, dir, native(t))
 	r.Path = dir + "/app"
 	checkPlanted(t, opened(t)(process.Snapshot(r.PID, process.Options{})), r)
 }

@@ -43,8 +43,10 @@ func (p *Process) addModule(path string, img *image.Image, bias memory.Address) 
 
 // Keys of the auxiliary vector, from <elf.h>.
 const (
+	auxLoader   = 7
 	auxEntry    = 9
 	auxExecName = 31
+	auxVDSO     = 33
 )
 
 func (p *Process) aux(key uint64) memory.Address {

@@ -80,7 +80,15 @@ const (
 	entrySize    = 8
 	entryPresent = 1 << 63
 	entrySwapped = 1 << 62
+	entryGuard   = 1 << 58
 )
+
+// isGuard reports whether addr is in a guard page, which is listed as swapped but holds nothing.
+func (f pagemap) isGuard(addr memory.Address) bool {
+	var entry [entrySize]byte
+	_, err := f.ReadAt(entry[:], int64(addr)/int64(os.Getpagesize())*entrySize)
+	return err == nil && le.Uint64(entry[:])&entryGuard != 0
+}
 
 // readEntries asks any kernel, at the cost of an entry for every page.
 func (f pagemap) readEntries(m *Mapping) (runs []span, err error) {

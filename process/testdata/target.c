@@ -59,6 +59,8 @@ int main(int argc, char **argv) {
 	mprotect(sealed, 4096, PROT_READ);
 	char *shared = mmap(0, 4096, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	strcpy(shared, "a shared page");
+	enum { install_guard = 102 }; // As glibc does for stacks, since Linux 6.13.
+	if (argc > 1) madvise(sparse + size - 65536, 4096, install_guard);
 	counters = calloc(far + 1, sizeof(long));
 	printf("constant %p\nglobal %p\nlocal %p\nstack %p\nblock %p\n", constant, global, local, stack, strdup("a block"));
 	printf("sparse page %p\nsealed page %p\nshared page %p\n", sparse + size - 32, sealed, shared);
