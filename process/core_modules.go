@@ -126,8 +126,9 @@ func (c *core) followLinkMap() error {
 }
 
 func (c *core) openLink(link linkMap, executable *Module) {
-	if c.ModuleAt(link.Dynamic) != nil || link.Bias == c.aux(auxVDSO) {
-		return
+	vdso := c.MappingAt(c.aux(auxVDSO))
+	if c.ModuleAt(link.Dynamic) != nil || c.MappingAt(link.Dynamic) == vdso && vdso != nil {
+		return // The program itself, or the vDSO.
 	}
 	name, err := memory.CString(c, link.Name)
 	if link.Bias == c.aux(auxLoader) {

@@ -18,7 +18,7 @@ _Thread_local char local[32];
 volatile long *counters;
 enum { far = 1 << 20 };
 atomic_long sent, received;
-atomic_int quiet;
+atomic_int quiet, idling;
 
 static void *count(void *unused) {
 	while (!quiet) {
@@ -43,7 +43,7 @@ static void *churn(void *unused) {
 }
 
 static void *idle(void *unused) {
-	for (;;) pause();
+	for (idling = 1;;) pause();
 }
 
 int main(int argc, char **argv) {
@@ -69,6 +69,7 @@ int main(int argc, char **argv) {
 	pthread_t idler, counter, churner;
 	pthread_create(&idler, 0, idle, 0);
 	pthread_setname_np(idler, "idler");
+	while (!idling) sched_yield();
 	signal(SIGRTMIN, receive);
 	for (char line[32]; puts("ready"), fflush(stdout), fgets(line, sizeof line, stdin);) {
 		if (!strcmp(line, "work\n")) {
