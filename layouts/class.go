@@ -15,7 +15,7 @@ func (b *builder) findSubclasses() {
 	b.subclasses = map[*metadata.Context][]*metadata.Context{}
 	for _, d := range b.names.own {
 		if c := d.context; c.Nominal != nil && c.Nominal.Class != nil {
-			if parent := declarationOf(b.engine, c.Nominal.Class.Superclass); parent != nil {
+			if parent := declarationOf(b.engine.Engine, c.Nominal.Class.Superclass); parent != nil {
 				b.subclasses[parent] = append(b.subclasses[parent], c)
 			}
 		}

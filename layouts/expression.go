@@ -2,13 +2,23 @@ package layouts
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
 	"github.com/bonnet/bonnet/swift/demangle"
+	"github.com/bonnet/bonnet/swift/frozen"
+	"github.com/bonnet/bonnet/swift/layout"
 	"github.com/bonnet/bonnet/swift/metadata"
 	"github.com/bonnet/bonnet/swift/source"
 )
+
+// ParseType returns the type that text stands for in a Linux process, found as
+// [Options].Types are. The catalogs are those that the engine reads, starting with
+// the program's own. A name that fits no type, or several, gives a [NameError].
+func ParseType(text string, engine *layout.Engine, own *metadata.Catalog, catalogs iter.Seq[*metadata.Catalog]) (*demangle.Node, error) {
+	return newDirectory(own, catalogs, engine, frozen.Linux()).parse(text)
+}
 
 // parse returns the type that text stands for. A generic type with no arguments,
 // or with "<A, B>" as reports spell it, stands for all its instances.

@@ -12,6 +12,7 @@ import (
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
 	"github.com/bonnet/bonnet/swift/demangle"
+	"github.com/bonnet/bonnet/swift/layout"
 	"github.com/bonnet/bonnet/swift/metadata"
 )
 
@@ -82,7 +83,7 @@ type builder struct {
 }
 
 func newBuilder(p *program.Program, engine *program.Layouts, opts Options) *builder {
-	shared := builder{Options: opts, program: p, engine: engine, names: newDirectory(p.Swift(), engine)}
+	shared := builder{Options: opts, program: p, engine: engine, names: newDirectory(p.Swift(), catalogsOf(p, engine), engine.Engine, engine.Frozen)}
 	b := shared.fork()
 	b.findSubclasses()
 	return b
@@ -262,7 +263,7 @@ func (b *builder) catalogOf(c *metadata.Context) *metadata.Catalog {
 }
 
 // declarationOf returns the declaration of a nominal type, or nil.
-func declarationOf(engine *program.Layouts, t *demangle.Node) *metadata.Context {
+func declarationOf(engine *layout.Engine, t *demangle.Node) *metadata.Context {
 	if !metadata.IsDeclaration(metadata.Unbound(t)) {
 		return nil
 	}

@@ -3,12 +3,14 @@ package layouts
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/bonnet/bonnet/program"
 	"github.com/bonnet/bonnet/swift/demangle"
+	"github.com/bonnet/bonnet/swift/frozen"
 	"github.com/bonnet/bonnet/swift/layout"
 	"github.com/bonnet/bonnet/swift/metadata"
 	"github.com/bonnet/bonnet/swift/source"
@@ -27,15 +29,20 @@ type declared struct {
 // A directory finds types by the names that people give them.
 type directory struct {
 	catalog  *metadata.Catalog
-	engine   *program.Layouts
+	catalogs iter.Seq[*metadata.Catalog] // that, and then the libraries' so far
+	engine   *layout.Engine
+	frozen   *frozen.Table
 	own      []declared
 	ordinals map[*metadata.Context]string
 	others   func() []declared
 	notes    []string // on the choices that were made
 }
 
-func newDirectory(catalog *metadata.Catalog, engine *program.Layouts) *directory {
-	d := &directory{catalog: catalog, engine: engine, own: declaredIn(catalog), ordinals: map[*metadata.Context]string{}}
+func newDirectory(catalog *metadata.Catalog, catalogs iter.Seq[*metadata.Catalog], engine *layout.Engine, table *frozen.Table) *directory {
+	d := &directory{
+		catalog: catalog, catalogs: catalogs, engine: engine, frozen: table,
+		own: declaredIn(catalog), ordinals: map[*metadata.Context]string{},
+	}
 	for _, own := range d.own {
 		if own.ordinal != "" {
 			d.ordinals[own.context] = own.ordinal
@@ -82,14 +89,16 @@ func plainPath(n *demangle.Node) string {
 	return plainPath(n.Child(0)) + "." + strings.ReplaceAll(strings.Trim(name, "`"), "\u00a0", " ")
 }
 
-// catalogs yields the program's records, then those of the libraries opened so far.
-func (d *directory) catalogs(yield func(*metadata.Catalog) bool) {
-	if !yield(d.catalog) {
-		return
-	}
-	for _, library := range d.engine.Libraries() {
-		if library.Program != nil && !yield(library.Program.Swift()) {
+// catalogsOf yields a program's records, then those of the libraries opened so far.
+func catalogsOf(p *program.Program, engine *program.Layouts) iter.Seq[*metadata.Catalog] {
+	return func(yield func(*metadata.Catalog) bool) {
+		if !yield(p.Swift()) {
 			return
+		}
+		for _, library := range engine.Libraries() {
+			if library.Program != nil && !yield(library.Program.Swift()) {
+				return
+			}
 		}
 	}
 }
@@ -113,7 +122,7 @@ func (d *directory) listOthers() (list []declared) {
 			}
 		}
 	}
-	for path := range d.engine.Frozen.Paths() {
+	for path := range d.frozen.Paths() {
 		add(declared{path: path})
 	}
 	mention := func(n *demangle.Node) *demangle.Node {
@@ -176,7 +185,7 @@ func bestFits(list []declared, name string, limit fit) (best []declared) {
 func (d *directory) find(name string) []declared {
 	if found := bestFits(d.own, name, fromStdlibOrC); found != nil {
 		note := fmt.Sprintf("%s is taken to be %s, not Swift.%[1]s.", name, found[0].path)
-		if len(found) == 1 && fitOf(name, found[0].path) == unqualified && d.engine.Frozen.Lookup(stdlib+"."+name) != nil &&
+		if len(found) == 1 && fitOf(name, found[0].path) == unqualified && d.frozen.Lookup(stdlib+"."+name) != nil &&
 			!slices.Contains(d.notes, note) {
 			d.notes = append(d.notes, note)
 		}
@@ -212,7 +221,7 @@ func (d *directory) resolve(written string) (*demangle.Node, error) {
 	fitting := slices.DeleteFunc(slices.Clone(found), func(f declared) bool { return ordinal != "" && f.ordinal != ordinal })
 	switch {
 	case len(fitting) == 1 && fitting[0].tree == nil:
-		return d.engine.Frozen.Lookup(fitting[0].path).Tree, nil
+		return d.frozen.Lookup(fitting[0].path).Tree, nil
 	case len(fitting) == 1:
 		return fitting[0].tree, nil
 	case len(found) > 0:

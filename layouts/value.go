@@ -50,7 +50,7 @@ func (b *builder) describeAll(types []*demangle.Node) ([]*Layout, error) {
 
 // describe returns the layout of the type t, without its witness tables.
 func (b *builder) describe(t *demangle.Node) *Layout {
-	value, c := b.engine.Of(t), declarationOf(b.engine, t)
+	value, c := b.engine.Of(t), declarationOf(b.engine.Engine, t)
 	ok := value.IsKnown()
 	out := &Layout{
 		Type: t.String(), Kind: kindOf(value, c), Generic: (c == nil || len(c.Params) > 0) && hasParameters(t),

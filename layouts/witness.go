@@ -16,7 +16,7 @@ const protocolAway = "the protocol's library is not at hand"
 // witnessTables returns the program's conformances of a nominal type or, for an
 // existential, the requirements of its protocols.
 func (b *builder) witnessTables(t *demangle.Node) []*WitnessTable {
-	tables, c := []*WitnessTable{}, declarationOf(b.engine, t)
+	tables, c := []*WitnessTable{}, declarationOf(b.engine.Engine, t)
 	switch t = metadata.Unbound(t); t.Kind {
 	case demangle.ProtocolList, demangle.ProtocolListWithAnyObject, demangle.ProtocolListWithClass, demangle.ConstrainedExistential:
 		for _, protocol := range metadata.Protocols(t) {
