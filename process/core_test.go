@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,6 +37,16 @@ func TestCoreOfQemu(t *testing.T) {
 	opts.Executable = native(t)
 	_, err := process.OpenCore(core, opts)
 	wantError(t, err, "not ELF for arm64")
+}
+
+func TestCoreOfQemuWithSwift(t *testing.T) {
+	testenv.Slow(t)
+	r := testenv.Start(t, testenv.Build(t, testenv.Fixture{Sources: []string{"testdata/objects.swift"}, Target: testenv.LinuxARM64, Optimize: true}), nil)
+	p := opened(t)(process.OpenCore(r.Core(t), process.CoreOptions{Sysroot: testenv.AArch64Sysroot(t)}))
+	found := slices.ContainsFunc(p.Modules, func(m *process.Module) bool { return m.Image.InstallName == "libswiftCore.so" })
+	if !found || len(p.Problems()) > 0 {
+		t.Errorf("the runtime was found: %v; the problems are %v", found, p.Problems())
+	}
 }
 
 func TestSavedCoreOpensAloneAndInGDB(t *testing.T) {

@@ -104,7 +104,7 @@ func (l *live) openModules() error {
 		}
 		l.tried[load.Start] = true
 		// The last two reach a file that has been deleted or replaced.
-		paths := []string{l.proc.path("root") + load.Path, load.Path}
+		paths := []string{l.proc.inRoot(load.Path), load.Path}
 		if load.executable {
 			paths = append(paths, l.proc.path("exe"))
 		}

@@ -109,7 +109,7 @@ func checkPlanted(t *testing.T, p *process.Process, r *testenv.Running) {
 	if word, err := memory.Uint64(p, addressOf(r, "untouched")); word != 0 || err != nil {
 		t.Errorf("an untouched page reads %d, %v", word, err)
 	}
-	if m := p.ModuleAt(addressOf(r, "global")); m != p.Modules[0] || m.Path != r.Path {
+	if m := p.ModuleAt(addressOf(r, "global")); m != p.Modules[0] || !strings.HasSuffix(m.Path, r.Path) {
 		t.Errorf("the global is in %+v", m)
 	}
 	if m := p.ModuleAt(addressOf(r, "puts")); m == nil || !strings.Contains(m.Path, "libc.so") {

@@ -22,6 +22,13 @@ type procfs int
 
 func (p procfs) path(name string) string { return "/proc/" + strconv.Itoa(int(p)) + "/" + name }
 
+// inRoot reaches a mapped file through the process's own root. The name of a
+// file in a chroot begins with that of the root.
+func (p procfs) inRoot(name string) string {
+	root, _ := os.Readlink(p.path("root"))
+	return p.path("root/") + strings.TrimPrefix(strings.TrimPrefix(name, root+"/"), "/")
+}
+
 // status returns the first word of a field of the status file, or "".
 func (p procfs) status(field string) string {
 	text, _ := os.ReadFile(p.path("status"))
