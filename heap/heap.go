@@ -11,6 +11,8 @@ import (
 // Progress is told how far a stage of the work has come, from any goroutine.
 type Progress func(stage string, done, total int)
 
+func quiet(string, int, int) {}
+
 // A Heap is the objects of one program at one moment. What reports have in common is computed once.
 type Heap struct {
 	progress Progress
@@ -43,8 +45,7 @@ type linked struct {
 
 // New returns the heap that a language describes. [Open] finds the language of a process.
 func New(name string, language graph.Language) *Heap {
-	h := &Heap{language: language, objects: language.Objects(), origin: Origin{Language: name}}
-	h.progress = func(string, int, int) {}
+	h := &Heap{language: language, objects: language.Objects(), origin: Origin{Language: name}, progress: quiet}
 	first := map[[2]string]graph.TypeID{}
 	for id, t := range h.objects.Types {
 		key := [2]string{t.Name, t.Package}

@@ -1,0 +1,47 @@
+package heap
+
+import (
+	"fmt"
+
+	"github.com/bonnet/bonnet/heap/graph"
+	"github.com/bonnet/bonnet/process"
+	"github.com/bonnet/bonnet/process/malloc"
+	"github.com/bonnet/bonnet/swift/live"
+	"github.com/bonnet/bonnet/swift/objects"
+)
+
+// Open finds the objects of a process. The heap is valid until the process is closed. Progress may be nil.
+func Open(p *process.Process, progress Progress) (*Heap, error) {
+	if progress == nil {
+		progress = quiet
+	}
+	progress("finding objects", 0, 1)
+	blocks := malloc.Read(p)
+	name, language, err := findLanguage(p, blocks)
+	if err != nil {
+		for _, problem := range p.Problems() {
+			err = fmt.Errorf("%w\n%w", err, problem)
+		}
+		return nil, err
+	}
+	h := New(name, language)
+	h.progress = progress
+	h.account = func(usage []graph.Usage) *Resident { return explainResident(p, blocks, usage) }
+	if p.Pause > 0 {
+		h.origin.PauseMS = new(float64(p.Pause.Microseconds()) / 1000)
+	}
+	for _, problem := range p.Problems() {
+		h.origin.Problems = append(h.origin.Problems, problem.Error())
+	}
+	h.origin.Problems = append(h.origin.Problems, blocks.Problems...)
+	return h, nil
+}
+
+func findLanguage(p *process.Process, blocks *malloc.Heap) (name string, language graph.Language, err error) {
+	runtime, err := live.New(p)
+	if err != nil {
+		return "", nil, fmt.Errorf("cannot read the heap of process %d: %w", p.PID, err)
+	}
+	language, err = objects.Find(p, runtime, blocks)
+	return "Swift", language, err
+}
