@@ -120,7 +120,7 @@ func (r *Running) KernelCore(t testing.TB) string {
 func (r *Running) abort(t testing.TB, pattern string) string {
 	t.Helper()
 	must(t, r.cmd.Process.Signal(syscall.SIGTRAP)) // qemu keeps SIGABRT for itself
-	_ = r.cmd.Wait() // it reports the signal
+	_ = r.cmd.Wait()                               // it reports the signal
 	cores, _ := filepath.Glob(filepath.Join(r.cmd.Dir, pattern))
 	if len(cores) == 0 {
 		Missing(t, "%s left no core; raise the hard limit of ulimit -c", r.Path)
