@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"os"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bonnet/bonnet/heap"
+	"github.com/bonnet/bonnet/internal/render"
+)
+
+func newHeapCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "heap",
+		Short: "Count the objects of a process or core, and find what keeps them alive",
+		Long: `Count the objects of a running Linux program or its core, and find what keeps them
+alive. A process is stopped only while its memory is copied.`,
+		Example: `  bonnet heap census -p 4242
+  bonnet heap leaks core.4242
+  bonnet heap why -p 4242 Session`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return cmd.Help()
+			}
+			return usageError(cmd, "heap has no command %q; start with census", args[0])
+		},
+	}
+	cmd.AddCommand(newHeapCensusCommand(), newHeapTopCommand(), newHeapWhyCommand(), newHeapLeaksCommand(),
+		newHeapTasksCommand(), newHeapDiffCommand(), newHeapSaveCommand())
+	return cmd
+}
+
+// heapFlags are the flags that all heap reports share.
+type heapFlags struct {
+	from  target
+	out   output
+	limit int
+}
+
+func (f *heapFlags) addTo(cmd *cobra.Command) *cobra.Command {
+	f.from.addFlags(cmd)
+	f.out.addFlags(cmd)
+	cmd.Flags().IntVarP(&f.limit, "limit", "n", 20, "show the first `N` rows, or 0 for all; JSON has all unless this is given")
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		if f.limit < 0 {
+			return usageError(cmd, "-n cannot be negative")
+		}
+		if f.out.json && !cmd.Flags().Changed("limit") {
+			f.limit = 0
+		}
+		return nil
+	}
+	return cmd
+}
+
+// analyse returns a report on the heap of a target. The report borrows nothing from the target, which is closed.
+func analyse[R any](from *target, outputs []*output, report func(*heap.Heap) (R, error)) (r R, err error) {
+	p, err := from.snapshot()
+	if err != nil {
+		return r, err
+	}
+	defer p.Close()
+	inputs := []string{from.core}
+	for _, module := range p.Modules {
+		inputs = append(inputs, module.Image.Path)
+	}
+	for _, out := range outputs {
+		for _, input := range inputs {
+			if err := out.spare(input); err != nil {
+				return r, err
+			}
+		}
+	}
+	var progress heap.Progress
+	if render.IsTerminal(os.Stderr) {
+		var drawing sync.Mutex
+		progress = func(stage string, done, total int) {
+			drawing.Lock()
+			defer drawing.Unlock()
+			drawProgress(stage, uint64(done), uint64(total))
+		}
+		defer drawProgress("", 0, 0)
+	}
+	h, err := heap.Open(p, progress)
+	if err != nil {
+		return r, err
+	}
+	return report(h)
+}
+
+// show writes a report, and then warns of what it lacks.
+func (f *heapFlags) show(report any, origin heap.Origin, text func(*render.Writer)) error {
+	if err := f.out.report(report, text); err != nil {
+		return err
+	}
+	for _, problem := range origin.Problems {
+		warn("the report may be incomplete: %s", problem)
+	}
+	if len(origin.Problems) > 0 {
+		return statusDamaged
+	}
+	return nil
+}
