@@ -3,6 +3,7 @@
 package heap
 
 import (
+	"strings"
 	"sync"
 
 	"github.com/bonnet/bonnet/heap/graph"
@@ -14,6 +15,7 @@ type Progress func(stage string, done, total int)
 func quiet(string, int, int) {}
 
 // A Heap is the objects of one program at one moment. What reports have in common is computed once.
+// Reports copy the names that they hold, and so outlive the process.
 type Heap struct {
 	progress Progress
 	language graph.Language
@@ -47,7 +49,9 @@ type linked struct {
 func New(name string, language graph.Language) *Heap {
 	h := &Heap{language: language, objects: language.Objects(), origin: Origin{Language: name}, progress: quiet}
 	first := map[[2]string]graph.TypeID{}
-	for id, t := range h.objects.Types {
+	for id := range h.objects.Types {
+		t := &h.objects.Types[id]
+		t.Name, t.Package = strings.Clone(t.Name), strings.Clone(t.Package)
 		key := [2]string{t.Name, t.Package}
 		if _, seen := first[key]; !seen {
 			first[key] = graph.TypeID(id)

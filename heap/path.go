@@ -1,6 +1,8 @@
 package heap
 
 import (
+	"strings"
+
 	"github.com/bonnet/bonnet/heap/graph"
 	"github.com/bonnet/bonnet/memory"
 )
@@ -52,7 +54,7 @@ func (h *Heap) root(r graph.Root) Root {
 	if r.Place == graph.Unseen {
 		return Root{Kind: r.Place.String()}
 	}
-	return Root{r.Place.String(), h.language.RootName(r)}
+	return Root{r.Place.String(), strings.Clone(h.language.RootName(r))}
 }
 
 func (h *Heap) pathTo(g *linked, o graph.Object) Path {

@@ -43,10 +43,14 @@ func (h *Heap) Tasks(limit int) *Tasks {
 		i, seen := groupOf[key]
 		if !seen {
 			i, groupOf[key] = len(r.Groups), len(r.Groups)
-			r.Groups = append(r.Groups, TaskGroup{State: t.State, Frames: append([]string{}, t.Frames...)})
+			group := TaskGroup{State: t.State, Frames: []string{}}
+			for _, frame := range t.Frames {
+				group.Frames = append(group.Frames, strings.Clone(frame))
+			}
+			r.Groups = append(r.Groups, group)
 		}
 		r.Groups[i].Count++
-		r.Groups[i].Tasks = append(r.Groups[i].Tasks, Task{t.ID, memory.Address(t.Address), t.Name})
+		r.Groups[i].Tasks = append(r.Groups[i].Tasks, Task{t.ID, memory.Address(t.Address), strings.Clone(t.Name)})
 	}
 	for _, g := range r.Groups {
 		slices.SortFunc(g.Tasks, func(a, b Task) int { return cmp.Compare(a.ID, b.ID) })

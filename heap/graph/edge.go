@@ -2,6 +2,7 @@ package graph
 
 import (
 	"strconv"
+	"strings"
 	"sync"
 )
 
@@ -94,6 +95,7 @@ func (t *Labels) Intern(name string) Label {
 		if t.byName == nil {
 			t.byName = map[string]Label{}
 		}
+		name = strings.Clone(name) // it may be borrowed from the target
 		t.names = append(t.names, name)
 		label = Label(len(t.names))
 		t.byName[name] = label
