@@ -66,6 +66,9 @@ func (b *builder) recognise(allocator, evidence string) {
 	}
 }
 
+// addCache records an address in a block that lists a thread's cached blocks.
+func (b *builder) addCache(addr memory.Address) { b.heap.caches = append(b.heap.caches, addr) }
+
 func (b *builder) problem(format string, args ...any) {
 	if len(b.heap.Problems) == maxProblems {
 		b.omitted++
@@ -142,6 +145,7 @@ func (b *builder) finish(t *target) *Heap {
 	}
 
 	h := b.heap
+	slices.Sort(h.caches)
 	h.blocks, h.InUse = all, all.total
 	h.free = slices.Concat(free...)
 	h.Free = totalSize(h.free)

@@ -27,7 +27,8 @@ type Heap struct {
 	Problems []string // what could not be read, and what follows from that
 
 	blocks blockList
-	free   []span // sorted and disjoint
+	free   []span           // sorted and disjoint
+	caches []memory.Address // one address in each block that lists a thread's cached blocks
 }
 
 // A Region is memory that belongs to the allocator.
@@ -91,6 +92,13 @@ func (h *Heap) RegionAt(addr memory.Address) (Region, bool) {
 		return Region{}, false
 	}
 	return h.Regions[i], true
+}
+
+// IsCache reports whether the allocator itself uses b, to list the blocks that a thread
+// has freed. What it points at is not kept by it.
+func (h *Heap) IsCache(b Block) bool {
+	i, _ := slices.BinarySearch(h.caches, b.Start)
+	return i < len(h.caches) && uint64(h.caches[i]-b.Start) < b.Size
 }
 
 // IsFree reports whether addr is known to lie in memory that the allocator holds free.

@@ -61,6 +61,7 @@ func (j *jemallocReader) cachedBlocks(within []span) (cached []memory.Address, f
 			if len(bins) >= smallClasses && !seen[bins[0].end] {
 				seen[bins[0].end], found = true, true
 				cached = j.appendCached(cached, bins)
+				j.heap.addCache(bins[0].end)
 				at = at.Add(int64(len(bins)-1) * binSize)
 			}
 		}
