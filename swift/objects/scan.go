@@ -3,6 +3,7 @@ package objects
 import (
 	"github.com/bonnet/bonnet/heap/graph"
 	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/process/malloc"
 	"github.com/bonnet/bonnet/swift/layout"
 	"github.com/bonnet/bonnet/swift/live"
 )
@@ -43,6 +44,7 @@ func (s *scanner) scan(o graph.Object, row *graph.Row) {
 	case c.id == sideTable: // it does not hold its object
 	case c.id == taskFrames:
 		s.guessFrom(addr, 0, uint64(s.near.framesInUse(addr).end-addr))
+	case c.Type == nil && (s.isSpentWorkItem(addr, size) || s.allocator.IsCache(malloc.Block{Start: addr, Size: size})):
 	case c.Type == nil:
 		s.guessFrom(addr, 0, size)
 	default:

@@ -114,7 +114,27 @@ func (f *finder) task(addr memory.Address, names map[memory.Address]string) (tas
 		}
 		resume, context = memory.Address(f.far.word(context+contextResumeOffset)), parent
 	}
+	// A continuation's own context names the function that the task resumes in.
+	if len(task.Frames) > 1 && wordAt(header, taskResumeOffset) == f.far.word(memory.Address(wordAt(header, taskContextOffset))+contextResumeOffset) {
+		task.Frames = task.Frames[1:]
+	}
 	return task, true
+}
+
+// isSpentWorkItem reports whether a block is one that libdispatch once ran a task with.
+// It keeps those for reuse, uncleared (dispatch_continuation_s, in queue_internal.h).
+func (s *scanner) isSpentWorkItem(block memory.Address, size uint64) bool {
+	const functionOffset, argumentOffset, itemSize = 32, 40, 64
+	if size < itemSize || !isRounding(itemSize, size) {
+		return false
+	}
+	task := s.objects.At(s.near.word(block + argumentOffset))
+	if task == graph.None {
+		return false
+	}
+	c := s.classOf(task)
+	return c.Type != nil && c.Kind == live.Task && s.far.word(s.address(task)+taskStatusOffset)&(taskIsRunning|taskIsEnqueued) == 0 &&
+		s.runtime.ModuleAt(memory.Address(s.near.word(block+functionOffset))) == s.runtime.ModuleAt(c.Metadata)
 }
 
 // framesInUse returns the part of a slab that holds the frames which have not returned.

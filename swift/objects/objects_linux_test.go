@@ -1,0 +1,299 @@
+package objects_test
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/bonnet/bonnet/heap/graph"
+	"github.com/bonnet/bonnet/internal/testenv"
+	"github.com/bonnet/bonnet/process"
+	"github.com/bonnet/bonnet/process/malloc"
+	"github.com/bonnet/bonnet/swift/live"
+	"github.com/bonnet/bonnet/swift/objects"
+)
+
+var planted = testenv.Fixture{Sources: []string{"testdata/planted.swift"}, Optimize: true, Strip: true}
+
+func must[T any](value T, err error) func(testing.TB) T {
+	return func(t testing.TB) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
+func closing(t testing.TB, p *process.Process) *process.Process {
+	t.Cleanup(func() { _ = p.Close() })
+	return p
+}
+
+func snapshot(t testing.TB, pid int) *process.Process {
+	t.Helper()
+	return closing(t, must(process.Snapshot(pid, process.Options{}))(t))
+}
+
+// linked is a heap with its graph.
+type linked struct {
+	*graph.Graph
+	heap *objects.Heap
+}
+
+func link(t testing.TB, p *process.Process, blocks *malloc.Heap) linked {
+	t.Helper()
+	h := must(objects.Find(p, must(live.New(p))(t), blocks))(t)
+	g := must(graph.Link(h, nil))(t)
+	if problems := h.Problems(); len(problems) > 0 {
+		t.Errorf("problems: %q", problems)
+	}
+	return linked{g, h}
+}
+
+// byFate counts the objects of each type that has each fate.
+func (g linked) byFate() map[graph.Fate]map[string]int {
+	counts := map[graph.Fate]map[string]int{graph.Alive: {}, graph.Leaked: {}, graph.Suspected: {}}
+	for o, fate := range g.Fates() {
+		if t := g.Type(graph.Object(o)); t.Traits&graph.Foreign == 0 {
+			counts[fate][t.Name]++
+		}
+	}
+	return counts
+}
+
+func (g linked) findings() (summaries []string) {
+	for _, f := range g.heap.Findings(g.Graph) {
+		summaries = append(summaries, f.Summary)
+	}
+	return summaries
+}
+
+func (g linked) taskStates() (states []string) {
+	for _, task := range g.heap.Tasks() {
+		states = append(states, task.State)
+	}
+	slices.Sort(states)
+	return states
+}
+
+func ofTheFixture(counts map[string]int) map[string]int {
+	maps.DeleteFunc(counts, func(name string, _ int) bool { return !strings.HasPrefix(name, "App.") })
+	return counts
+}
+
+func same[T any](t *testing.T, what string, want, got T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("%s (-want +got):\n%s", what, diff)
+	}
+}
+
+// checkPlanted compares a heap with what the fixture's source plants.
+func checkPlanted(t *testing.T, g linked, knowsBlocks bool) {
+	t.Helper()
+	fates := g.byFate()
+	same(t, "leaked", map[string]int{
+		"App.LostParent": 100, "App.LostChild": 100, "App.LostPayload": 100,
+		"App.LostHandler": 10, "(captures: App.LostHandler, Swift.Int)": 10,
+		"App.LostWatched": 5, "App.LostNumbered": 3, "App.LostStale": 50,
+		"App.LostInArray": 2, "Swift._ContiguousArrayStorage<Swift.AnyObject>": 2,
+		"App.LostInDictionary": 2, "Swift._DictionaryStorage<Swift.Int, App.LostInDictionary>": 2,
+		"App.LostInAny": 2, "App.LostInEnum": 2,
+		"App.LostInBoxedAny": 2, "(captures: App.Wide)": 2,
+		"App.LostInIndirect": 2, "(captures: (App.LostInIndirect, App.Chain))": 2,
+		"App.LostInError": 2, "(error box)": 2,
+	}, fates[graph.Leaked])
+
+	suspected := map[string]int{"App.LostRetained": 4, "App.LostByTask": 2}
+	alive := map[string]int{
+		"App.World": 1, "App.Kept": 1001, "App.KeptRing": 7, "App.KeptByC": 1, "App.KeptByStack": 1, "App.KeptByTask": 3,
+		"App.Watcher": 8, "App.Mourner": 6, "App.Counter": 1,
+		"App.Generic<Swift.Int>": 2, "App.Generic<Swift.String>": 1, "App.Generic<Swift.Double>": 1,
+		"App.Generic<[App.Generic<Swift.Double>]>": 1,
+	}
+	if knowsBlocks {
+		same(t, "suspected tasks", 2, fates[graph.Suspected]["(task)"])
+	} else { // a freed block cannot be told from one in use, so its words may keep a suspect alive
+		for name, n := range suspected {
+			missed := n - fates[graph.Suspected][name]
+			suspected[name], alive[name] = n-missed, alive[name]+max(missed, 0)
+		}
+		for _, counts := range []map[string]int{suspected, alive} {
+			maps.DeleteFunc(counts, func(_ string, n int) bool { return n == 0 })
+		}
+	}
+	same(t, "suspected", suspected, ofTheFixture(fates[graph.Suspected]))
+	same(t, "alive", alive, ofTheFixture(fates[graph.Alive]))
+
+	same(t, "findings", []string{
+		"ArraySlice that uses 24 of the 800000 bytes in Swift._ContiguousArrayStorage<Swift.Int>",
+		"Substring that uses 20 of the 1048576 bytes in Swift.__StringStorage",
+	}, g.findings())
+
+	copies := 0
+	for _, text := range g.heap.Strings() {
+		if string(text) == "the same text, many times over: 42" {
+			copies++
+		}
+	}
+	same(t, "copies of a string", 30, copies)
+
+	same(t, "tasks", slices.Repeat([]string{"suspended"}, 5), g.taskStates())
+}
+
+func TestEachAllocator(t *testing.T) {
+	for name, library := range map[string]string{
+		"glibc": "", "jemalloc": "libjemalloc.so.2", "mimalloc": "libmimalloc.so.3", "tcmalloc": "libtcmalloc_minimal.so.4",
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := snapshot(t, testenv.Start(t, testenv.Build(t, planted), []string{"LD_PRELOAD=" + library}).PID)
+			blocks := malloc.Read(p)
+			same(t, "allocator", name, blocks.Allocator)
+			t.Run("by its blocks", func(t *testing.T) { checkPlanted(t, link(t, p, blocks), name != "tcmalloc") })
+			t.Run("by a sweep", func(t *testing.T) { checkPlanted(t, link(t, p, &malloc.Heap{}), false) })
+		})
+	}
+}
+
+func TestCore(t *testing.T) {
+	core := testenv.Start(t, testenv.Build(t, planted), nil).Core(t)
+	p := closing(t, must(process.OpenCore(core, process.CoreOptions{}))(t))
+	checkPlanted(t, link(t, p, malloc.Read(p)), true)
+}
+
+func TestStaticRuntime(t *testing.T) {
+	testenv.Slow(t)
+	fixture := planted
+	fixture.StaticStdlib = true
+	for _, library := range []string{"", "libjemalloc.so.2"} {
+		p := snapshot(t, testenv.Start(t, testenv.Build(t, fixture), []string{"LD_PRELOAD=" + library}).PID)
+		checkPlanted(t, link(t, p, malloc.Read(p)), true)
+	}
+}
+
+func TestARM64(t *testing.T) {
+	testenv.Slow(t)
+	fixture := planted
+	fixture.Target = testenv.LinuxARM64
+	path := testenv.Build(t, fixture)
+	options := process.CoreOptions{Executable: path, Sysroot: testenv.AArch64Sysroot(t)}
+	p := closing(t, must(process.OpenCore(testenv.Start(t, path, nil).Core(t), options))(t))
+	checkPlanted(t, link(t, p, malloc.Read(p)), true)
+}
+
+func TestNames(t *testing.T) {
+	fixture := planted
+	fixture.Strip = false
+	p := snapshot(t, testenv.Start(t, testenv.Build(t, fixture), nil).PID)
+	g := link(t, p, malloc.Read(p))
+
+	edges := map[string]graph.Kind{}
+	for o := range graph.Object(g.Len()) {
+		for _, e := range g.Edges(o) {
+			edges[g.Type(o).Name+" "+g.Labels.Name(e.Label().General())+" "+g.Type(e.To).Name] = e.Kind()
+		}
+	}
+	for edge, want := range map[string]graph.Kind{
+		"App.LostParent child App.LostChild":                                    graph.Strong,
+		"App.LostInEnum link.object App.LostInEnum":                             graph.Strong,
+		"App.LostInAny value App.LostInAny":                                     graph.Strong,
+		"App.World copies Swift._ContiguousArrayStorage<Swift.String>":          graph.Strong,
+		"Swift._ContiguousArrayStorage<Swift.String> [*] Swift.__StringStorage": graph.Strong,
+		"App.Watcher watched App.LostWatched":                                   graph.Weak,
+		"App.Mourner dead (deinitialised object)":                               graph.Weak,
+		"App.Watcher address App.LostNumbered":                                  graph.Stale,
+		"App.World foreign (malloc block)":                                      graph.Conservative,
+	} {
+		if got, found := edges[edge]; !found || got != want {
+			t.Errorf("%s: found %t, of kind %d; want kind %d", edge, found, got, want)
+		}
+	}
+
+	roots := map[string]string{}
+	for _, r := range slices.Backward(g.Roots) {
+		roots[g.Type(r.To).Name] = g.heap.RootName(r)
+	}
+	same(t, "a global", "App.world : App.World?", roots["App.World"])
+	if want := "thread " + strconv.Itoa(p.PID); !strings.HasPrefix(roots["App.KeptByStack"], want) {
+		t.Errorf("a local is held by %q, want %q", roots["App.KeptByStack"], want)
+	}
+
+	frames := strings.Join(g.heap.Tasks()[0].Frames, "\n")
+	inner, outer, closure := strings.Index(frames, "Waiter.inner"), strings.Index(frames, "Waiter.outer"), strings.Index(frames, "plantTasks")
+	if inner < 0 || outer < inner || closure < outer {
+		t.Errorf("the backtrace is not inner, outer, plantTasks:\n%s", frames)
+	}
+}
+
+func TestLibraryValues(t *testing.T) {
+	fixture := testenv.Fixture{Sources: []string{"testdata/library.swift"}, Optimize: true, Strip: true}
+	p := snapshot(t, testenv.Start(t, testenv.Build(t, fixture), nil).PID)
+	g := link(t, p, malloc.Read(p))
+	fates := g.byFate()
+	same(t, "leaked", map[string]int{}, fates[graph.Leaked])
+	same(t, "suspected", map[string]int{}, fates[graph.Suspected])
+	same(t, "alive", map[string]int{"App.Held": 5, "App.Buffer": 1, "App.Constant": 1}, ofTheFixture(fates[graph.Alive]))
+	same(t, "findings", []string{
+		"ArraySlice that uses 8 of the 131072 bytes in Swift._ContiguousArrayStorage<Swift.UInt8>",
+		"Data slice that uses 100 of the 2097152 bytes in FoundationEssentials.__DataStorage",
+		"Substring that uses 30 of the 65536 bytes in Swift.__StringStorage",
+	}, g.findings())
+	same(t, "tasks", []string{"suspended", "suspended, async let", "suspended, in a group", "suspended, in a group"}, g.taskStates())
+}
+
+func TestWithoutReflectionMetadata(t *testing.T) {
+	testenv.Slow(t)
+	fixture := planted
+	fixture.Flags = []string{"-Xfrontend", "-disable-reflection-metadata"}
+	p := snapshot(t, testenv.Start(t, testenv.Build(t, fixture), nil).PID)
+	fates := link(t, p, malloc.Read(p)).byFate()
+	for _, fate := range []graph.Fate{graph.Leaked, graph.Suspected} {
+		for name := range ofTheFixture(fates[fate]) {
+			if !strings.HasPrefix(name, "App.Lost") {
+				t.Errorf("%s is in use, but is reported", name)
+			}
+		}
+	}
+	same(t, "nodes alive", 1001, fates[graph.Alive]["App.Kept"])
+	if fates[graph.Suspected]["App.LostParent"] == 0 {
+		t.Error("no cycle is suspected")
+	}
+}
+
+func TestStoppedInTheMiddleOfAChange(t *testing.T) {
+	running := testenv.Start(t, testenv.Build(t, planted), nil, "busy")
+	for range 25 {
+		p := must(process.Snapshot(running.PID, process.Options{}))(t)
+		fates := link(t, p, malloc.Read(p)).byFate()
+		same(t, "leaked", map[string]int{}, fates[graph.Leaked])
+		same(t, "suspected", map[string]int{}, fates[graph.Suspected])
+		_ = p.Close()
+	}
+}
+
+func TestDeepList(t *testing.T) {
+	testenv.Slow(t)
+	const length = 20_000_000
+	p := snapshot(t, testenv.Start(t, testenv.Build(t, planted), nil, "list", strconv.Itoa(length)).PID)
+	same(t, "nodes alive", length, link(t, p, malloc.Read(p)).byFate()[graph.Alive]["App.Kept"])
+}
+
+func BenchmarkTwoMillion(b *testing.B) {
+	p := snapshot(b, testenv.Start(b, testenv.Build(b, planted), nil, "list", "2000000").PID)
+	blocks := malloc.Read(p)
+	b.Run("find", func(b *testing.B) {
+		for b.Loop() {
+			must(objects.Find(p, must(live.New(p))(b), blocks))(b)
+		}
+	})
+	b.Run("link", func(b *testing.B) {
+		for b.Loop() {
+			link(b, p, blocks)
+		}
+	})
+}
