@@ -55,10 +55,12 @@ unusable input; 3 a report was printed, but part of the input was damaged.`,
 		newAsmCommand(),
 		newCostCommand(),
 		newDumpCommand(),
+		newHeapCommand(),
 		newInfoCommand(),
 		newDemangleCommand(),
 		newLayoutCommand(),
 		newLookupCommand(),
+		newPrintCommand(),
 	)
 	return root
 }

@@ -1,0 +1,187 @@
+// Package inspect answers "what is in this value?" for a process or a core: it finds
+// a global, an address or the instances of a type, follows a key path, and reads
+// what is there.
+//
+// [Prepare] does the work that needs only the program's files, so that a process
+// need be stopped for [Query.Run] alone.
+package inspect
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/process"
+	"github.com/bonnet/bonnet/process/malloc"
+	"github.com/bonnet/bonnet/swift/demangle"
+	"github.com/bonnet/bonnet/swift/live"
+	"github.com/bonnet/bonnet/swift/mirror"
+	"github.com/bonnet/bonnet/value"
+)
+
+// Options say what to read.
+type Options struct {
+	// Expression is a global's name or a hexadecimal address, and then a key path.
+	// With Type it is a key path alone, and may be empty.
+	Expression string
+
+	As        string // the type of the value at the address
+	Type      string // read each instance of this class, and of its subclasses
+	Instances int    // how many of them; 0 for all
+
+	Raw    bool // words in place of values
+	Limits value.Limits
+}
+
+// A Report is what was read. It borrows nothing from the process.
+type Report struct {
+	// Value is nil in a raw report. For instances it is a list of them.
+	*value.Value
+
+	// Dump is nil in any other.
+	*value.Dump `json:"raw,omitempty"`
+
+	Problems []string `json:"problems"`
+}
+
+// IsDamaged reports whether any memory that the report needed could not be read.
+func (r *Report) IsDamaged() bool {
+	return r.Value.IsDamaged() || r.Dump != nil && slices.ContainsFunc(r.Blocks, func(b *value.Block) bool { return b.Error != "" })
+}
+
+// A Query is an expression that has been looked up. It is valid until the process
+// that it was prepared with is closed.
+type Query struct {
+	opts Options
+	rt   *live.Runtime
+
+	name    string // of where the path starts
+	global  *live.Global
+	address memory.Address
+	typ     *demangle.Node // that As or Type names
+	path    []value.Step
+}
+
+// Prepare looks up the names in opts, and reads none of p's memory. A name that fits
+// nothing gives a [value.MissingError].
+func Prepare(p *process.Process, opts Options) (*Query, error) {
+	rt, err := live.New(p)
+	if err != nil {
+		return nil, fmt.Errorf("the target is not a Swift program: %w", err)
+	}
+	q := &Query{opts: opts, rt: rt}
+	return q, memory.Guard(q.resolve)
+}
+
+// Run reads the value in p: the process that q was prepared with, or a later moment
+// of it. For instances, p must hold the whole heap.
+func (q *Query) Run(p *process.Process) (*Report, error) {
+	if err := q.rt.Rebind(p); err != nil {
+		return nil, err
+	}
+	r := &Report{Problems: []string{}}
+	if err := memory.Guard(func() error { return q.run(p, r) }); err != nil {
+		return nil, err
+	}
+	for _, problem := range p.Problems() {
+		r.Problems = append(r.Problems, problem.Error())
+	}
+	return r, nil
+}
+
+// A root is a value that was asked for.
+type root struct {
+	name  string
+	place mirror.Place
+}
+
+func (q *Query) run(p *process.Process, r *Report) error {
+	m := mirror.New(q.rt, q.opts.Limits)
+	heap := sync.OnceValue(func() *malloc.Heap { return malloc.Read(p) })
+	space := &value.Space{Memory: p, Language: m, Allocation: func(addr memory.Address) (memory.Address, uint64, bool) {
+		if mapping := p.MappingAt(addr); mapping == nil || mapping.IsFile() || p.ModuleAt(addr) != nil {
+			return 0, 0, false
+		}
+		block, ok := heap().BlockAt(addr)
+		return block.Start, block.Size, ok
+	}}
+	if q.opts.Type != "" {
+		return q.readInstances(p, m, space, r)
+	}
+	if q.opts.Raw && q.global == nil && q.typ == nil && len(q.path) == 0 {
+		if _, err := p.View(q.address); err != nil {
+			return err
+		}
+		r.Dump = space.Dump([]value.Shape{space.ShapeAt(q.address, q.opts.Limits)}, q.opts.Limits)
+		return nil
+	}
+	start, err := q.start(m)
+	if errors.Is(err, errLazy) && !q.opts.Raw && len(q.path) == 0 {
+		r.Value = m.Unread(q.name, start.Layout, err.Error())
+		return nil
+	} else if err != nil {
+		return fmt.Errorf("%s: %w", q.name, err)
+	}
+	found, err := q.follow(m, root{q.name, start})
+	if err != nil {
+		return err
+	}
+	if q.opts.Raw {
+		return q.dump(m, space, r, found)
+	}
+	r.Value = m.Read(found.name, found.place)
+	return nil
+}
+
+var errLazy = value.Missing("it is initialised on first use, which has not happened yet")
+
+// start returns the place that the key path starts from.
+func (q *Query) start(m *mirror.Mirror) (p mirror.Place, err error) {
+	switch {
+	case q.global != nil:
+		p.Layout = q.rt.LayoutOf(q.global)
+		if p.Address, err = q.rt.AddressOf(q.global); err == nil && p.Address == 0 {
+			err = errLazy
+		}
+		return p, err
+	case q.typ != nil && !q.isObjectOfType():
+		return mirror.Place{Layout: q.rt.Engine.Of(q.typ), Address: q.address}, nil
+	}
+	if _, err := q.rt.Memory.View(q.address); err != nil {
+		return p, err
+	}
+	if _, err := q.rt.ObjectType(q.address); err != nil {
+		return p, fmt.Errorf("%w; give its type with --as, or see its words with --raw", err)
+	}
+	return m.Object(q.address), nil
+}
+
+// isObjectOfType reports whether the address is that of an instance of the class
+// asked for, and not of a reference to one.
+func (q *Query) isObjectOfType() bool {
+	t, err := q.rt.ObjectType(q.address)
+	return err == nil && q.isWanted(t)
+}
+
+func (q *Query) follow(m *mirror.Mirror, from root) (to root, err error) {
+	to.place, err = m.Follow(from.name, from.place, q.path)
+	to.name = from.name
+	for _, step := range q.path {
+		to.name += step.String()
+	}
+	return to, err
+}
+
+func (q *Query) dump(m *mirror.Mirror, space *value.Space, r *Report, roots ...root) error {
+	shapes := make([]value.Shape, len(roots))
+	for i, root := range roots {
+		var err error
+		if shapes[i], err = m.Shape(root.name, root.place); err != nil {
+			return err
+		}
+	}
+	r.Dump = space.Dump(shapes, q.opts.Limits)
+	return nil
+}

@@ -1,0 +1,243 @@
+package mirror
+
+import (
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/swift/layout"
+	"github.com/bonnet/bonnet/swift/live"
+	"github.com/bonnet/bonnet/swift/metadata"
+	"github.com/bonnet/bonnet/swift/source"
+	"github.com/bonnet/bonnet/value"
+)
+
+// standard shows a type of the standard library or Foundation by what it means,
+// and not by its fields. It reports whether p is one.
+func (m *Mirror) standard(v *view, p Place, data []byte) bool {
+	if p.Layout.Kind != layout.Struct {
+		return false
+	}
+	name, size := source.StdlibName(p.Layout.Type), len(data)
+	if text, ok := scalar(name, data); ok {
+		v.Set(value.Scalar, text)
+		return true
+	}
+	if name == "" {
+		name = metadata.Path(p.Layout.Type)
+	}
+	element := func() *layout.Layout {
+		return m.rt.Engine.Of(metadata.Unwrap(p.Layout.Type).Child(1).Child(0))
+	}
+	switch {
+	case (name == "String" || name == "Character") && size == live.StringSize:
+		s := live.DecodeString(data)
+		m.string(v, s, 0, s.Count)
+	case name == "Substring" && size == 2*word+live.StringSize:
+		const indexShift = 16 // a String.Index has its flags below its offset
+		base := live.DecodeString(data[2*word:])
+		m.string(v, base, uint64(pointerIn(data))>>indexShift, uint64(pointerIn(data[word:]))>>indexShift)
+		v.Note("base_count", base.Count)
+	case name == "Swift.Unicode.Scalar" && size == 4:
+		v.Set(value.Text, string(rune(binary.LittleEndian.Uint32(data))))
+	case (name == "Array" || name == "ContiguousArray") && size == word:
+		if s, err := m.rt.ArrayStorage(pointerIn(data), element()); !m.unreadable(v, element(), err) {
+			v.object = pointerIn(data)
+			v.setStorage(s)
+		}
+	case name == "ArraySlice" && size == 4*word:
+		m.arraySlice(v, data, element())
+	case (name == "Set" || name == "Dictionary") && size == word:
+		m.hashed(v, pointerIn(data), name == "Dictionary")
+	case lanes(name) > 0 && element().IsKnown():
+		v.setElements(p, element(), lanes(name))
+	case name == "FoundationEssentials.Data" || name == "Foundation.Data":
+		return m.data(v, p)
+	default:
+		return false
+	}
+	return true
+}
+
+// lanes returns the length of a vector such as SIMD4, or 0.
+func lanes(name string) uint64 {
+	const prefix = "SIMD"
+	if len(name) <= len(prefix) || name[:len(prefix)] != prefix {
+		return 0
+	}
+	n, _ := strconv.ParseUint(name[len(prefix):], 10, 8) // 0 for SIMDMask
+	return n
+}
+
+// unreadable reports whether a collection's elements cannot be read, and says why in v.
+func (m *Mirror) unreadable(v *view, element *layout.Layout, err error) bool {
+	v.Unknown = element.Unknown
+	return !element.IsKnown() || v.fail(err)
+}
+
+// string shows the bytes of s from start to end.
+func (m *Mirror) string(v *view, s live.String, start, end uint64) {
+	v.Kind, v.Storage, v.object = value.Text, string(s.Form), s.Object
+	if start > end || end > s.Count {
+		v.fail(fmt.Errorf("its bounds, %d and %d, are outside a string of %d bytes", start, end, s.Count))
+		return
+	}
+	v.Note("ascii", s.IsASCII)
+	v.Note("nfc", s.IsNFC)
+	v.Note("count", end-start)
+	capacity, err := m.rt.Capacity(s)
+	if v.fail(err) {
+		return
+	}
+	v.Note("capacity", capacity)
+	text, err := m.rt.Text(s, start+m.roomFor(end-start))
+	if s.Form == live.Bridged {
+		v.Unknown = err.Error()
+	} else if !v.fail(err) {
+		if text = text[start:]; uint64(len(text)) < end-start {
+			text = wholeRunes(text)
+		}
+		v.Set(value.Text, string(text))
+		v.Omitted = end - start - uint64(len(text))
+	}
+}
+
+// wholeRunes drops a last character that a limit has cut in two.
+func wholeRunes(text []byte) []byte {
+	for i := len(text) - 1; i >= max(len(text)-utf8.UTFMax, 0); i-- {
+		if utf8.RuneStart(text[i]) && !utf8.FullRune(text[i:]) {
+			return text[:i]
+		}
+	}
+	return text
+}
+
+// arraySlice reads a _SliceBuffer: its owner, the address that index 0 would have,
+// its start, and its end doubled.
+func (m *Mirror) arraySlice(v *view, data []byte, element *layout.Layout) {
+	start, end := uint64(pointerIn(data[2*word:])), uint64(pointerIn(data[3*word:]))>>1
+	var err error
+	if start > end {
+		err = fmt.Errorf("its bounds, %d and %d, are out of order", start, end)
+	}
+	if !m.unreadable(v, element, err) {
+		v.Note("count", end-start)
+		v.Note("start_index", start)
+		v.setElements(Place{Address: pointerIn(data[word:]) + memory.Address(start*element.Stride())}, element, end-start)
+	}
+}
+
+func (m *Mirror) hashed(v *view, addr memory.Address, isDictionary bool) {
+	t, err := m.rt.ObjectType(addr)
+	if v.fail(err) {
+		return
+	}
+	var s live.Storage
+	if name := source.StdlibName(t.Tree); name != "__EmptyDictionarySingleton" && name != "__EmptySetSingleton" {
+		if s, err = t.Storage(addr); err == nil && (s.Text != 0 || isDictionary != (len(s.Columns) == 2)) {
+			err = fmt.Errorf("its storage is a %s", t.Name())
+		}
+		if v.fail(err) {
+			return
+		}
+	}
+	v.object = addr
+	if v.setStorage(s); isDictionary {
+		v.Kind = value.Map
+	}
+}
+
+// storageObject shows a collection's storage that is met on its own.
+func (m *Mirror) storageObject(v *view, t *live.Type, addr memory.Address) {
+	s, err := t.Storage(addr)
+	switch {
+	case v.fail(err):
+	case s.Text == 0:
+		v.setStorage(s)
+	default:
+		if text, err := memory.Bytes(m.rt.Memory, s.Text, m.roomFor(s.Count)); !v.fail(err) {
+			v.Set(value.Text, string(text))
+			v.Omitted = s.Count - uint64(len(text))
+		}
+	}
+}
+
+func (v *view) setStorage(s live.Storage) {
+	v.Note("count", s.Count)
+	v.Note("capacity", s.Capacity)
+	if v.Kind, v.count = value.List, s.Count; len(s.Columns) == 2 {
+		v.Kind = value.Map
+	}
+	slot, err := s.Index()
+	if v.fail(err) {
+		v.count = 0
+	}
+	v.part = func(i uint64) (string, Place) {
+		last := s.Columns[len(s.Columns)-1]
+		p := Place{Layout: last.Layout, Address: last.At(slot(i))}
+		if len(s.Columns) == 2 {
+			p.key = &Place{Layout: s.Columns[0].Layout, Address: s.Columns[0].At(slot(i))}
+			return "entry " + strconv.FormatUint(i, 10), p
+		}
+		return indexName(i), p
+	}
+}
+
+// data shows Foundation's Data in hexadecimal. It goes by the names of private
+// fields, and reports false if they have changed.
+func (m *Mirror) data(v *view, p Place) bool {
+	var failed error
+	at := func(p Place, path string) Place {
+		steps, _ := value.ParsePath(path) // the paths below are valid
+		p, err := m.Follow("Data", p, steps)
+		failed = errors.Join(failed, err)
+		return p
+	}
+	number := func(p Place, path string) uint64 {
+		if p = at(p, path); failed != nil {
+			return 0
+		}
+		data, err := m.bytes(p)
+		failed = err
+		return unsigned(data).Uint64()
+	}
+	if len(p.Layout.Fields) != 1 {
+		return false
+	}
+	representation := p.inner(0, p.Layout.Fields[0].Layout)
+	form := m.open(representation)
+	if form.Kind != value.Variant {
+		return false
+	}
+	var start memory.Address
+	var count uint64
+	switch name := *form.Value.Value; name {
+	case "empty":
+	case "inline":
+		start, count = p.Address, number(representation, ".0.length")
+	case "slice", "large":
+		bounds := ".0.slice"
+		if name == "large" {
+			bounds += ".range"
+		}
+		lower := number(representation, bounds+".lowerBound")
+		count = number(representation, bounds+".upperBound") - lower
+		start = memory.Address(number(representation, ".0.storage._bytes") - number(representation, ".0.storage._offset") + lower)
+	default:
+		return false
+	}
+	if failed != nil {
+		return false
+	}
+	v.Storage = *form.Value.Value
+	v.Note("count", count)
+	if contents, err := memory.Bytes(m.rt.Memory, start, m.roomFor(count)); !v.fail(err) {
+		v.Set(value.Scalar, hex.EncodeToString(contents))
+		v.Omitted = count - uint64(len(contents))
+	}
+	return true
+}

@@ -1,0 +1,199 @@
+package value
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"strconv"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/bonnet/bonnet/memory"
+)
+
+const word = memory.WordSize
+
+// A Dump is memory word by word: some blocks, and those that they point at.
+type Dump struct {
+	Blocks  []*Block `json:"blocks"`
+	Omitted int      `json:"omitted"` // blocks that are pointed at, and past a limit
+}
+
+// A Block is one value, object or allocation.
+type Block struct {
+	Address memory.Address `json:"address"`
+	Size    uint64         `json:"size"`
+	Title   string         `json:"title"`
+	Words   []Word         `json:"words"`
+	Omitted uint64         `json:"omitted,omitempty"` // words past the limit
+	Error   string         `json:"error,omitempty"`
+}
+
+// A Word is eight bytes, or what a block has left, and what they are.
+type Word struct {
+	Address memory.Address `json:"address"`
+	Bits    memory.Address `json:"bits"`
+	Field   string         `json:"field,omitempty"`
+	Meaning string         `json:"meaning,omitempty"`
+	Target  memory.Address `json:"target,omitempty"` // the block that it leads to
+}
+
+// A Shape is what a language knows of a block.
+type Shape struct {
+	Address memory.Address
+	Size    uint64
+	Title   string
+
+	// Notes are by the index of a word. Where there is none, the word's meaning is
+	// inferred from its bits.
+	Notes map[uint64]Note
+}
+
+// A Note is what a language knows of a word.
+type Note struct {
+	Field, Meaning string
+	Pointer        memory.Address // what it points at, without any tag bits
+	IsData         bool           // it is no pointer, whatever it looks like
+}
+
+// A Language explains memory.
+type Language interface {
+	// ShapeAt describes the first words of the object at addr, if one is there.
+	ShapeAt(addr memory.Address, words uint64) (Shape, bool)
+
+	// NameAt names what is at addr, such as a symbol, or returns "".
+	NameAt(addr memory.Address) string
+}
+
+// A Space is memory, and what is known of it.
+type Space struct {
+	Memory   memory.Reader
+	Language Language
+
+	// Allocation returns the heap block that holds an address.
+	Allocation func(memory.Address) (start memory.Address, size uint64, ok bool)
+}
+
+// untypedWords is how many are shown where nothing says how far a block goes.
+const untypedWords = 8
+
+// ShapeAt describes the memory at addr, whatever is there.
+func (s *Space) ShapeAt(addr memory.Address, limits Limits) Shape {
+	if shape, ok := s.Language.ShapeAt(addr, limits.Words()); ok {
+		return shape
+	}
+	if start, size, ok := s.Allocation(addr); ok {
+		return Shape{Address: addr, Size: size - uint64(addr-start), Title: "heap block" + offsetText(uint64(addr-start))}
+	}
+	return Shape{Address: addr, Size: untypedWords * word, Title: cmp.Or(s.Language.NameAt(addr), "memory")}
+}
+
+// Words returns how many words of one block are read.
+func (l Limits) Words() uint64 { return uint64(Within(l.Elements, MaxValues)) }
+
+// Dump reads the roots and what they point at, nearest first, each block once.
+func (s *Space) Dump(roots []Shape, limits Limits) *Dump {
+	d := &Dump{Blocks: []*Block{}}
+	seen, budget := map[memory.Address]bool{}, MaxValues
+	var next []memory.Address
+	read := func(shape Shape) {
+		b := s.block(shape, limits.Words())
+		d.Blocks, budget = append(d.Blocks, b), budget-1-len(b.Words)
+		for _, w := range b.Words {
+			if w.Target != 0 && !seen[w.Target] {
+				seen[w.Target], next = true, append(next, w.Target)
+			}
+		}
+	}
+	for _, root := range roots {
+		seen[root.Address] = true
+	}
+	for _, root := range roots {
+		read(root)
+	}
+	for range Within(limits.Depth, MaxDepth) {
+		level := next
+		next = nil
+		for i, addr := range level {
+			// One level is a collection of its own, or a wide graph would fill the screen.
+			if budget <= 0 || uint64(i) == limits.Words() {
+				d.Omitted += len(level) - i
+				break
+			}
+			read(s.ShapeAt(addr, limits))
+		}
+	}
+	d.Omitted += len(next)
+	return d
+}
+
+func (s *Space) block(shape Shape, limit uint64) *Block {
+	b := &Block{Address: shape.Address, Size: shape.Size, Title: shape.Title, Words: []Word{}}
+	count := (shape.Size + word - 1) / word
+	b.Omitted = count - min(count, limit)
+	for i := range min(count, limit) {
+		w := Word{Address: shape.Address + memory.Address(i*word)}
+		data, err := memory.Bytes(s.Memory, w.Address, min(word, shape.Size-i*word))
+		if err != nil {
+			b.Error, b.Omitted = err.Error(), 0
+			break
+		}
+		var padded [word]byte
+		copy(padded[:], data)
+		w.Bits = memory.Address(binary.LittleEndian.Uint64(padded[:]))
+		note := shape.Notes[i]
+		if w.Field, w.Meaning = note.Field, note.Meaning; !note.IsData {
+			var inferred string
+			inferred, w.Target = s.pointee(cmp.Or(note.Pointer, w.Bits))
+			w.Meaning = cmp.Or(w.Meaning, inferred)
+		}
+		if text, ok := printable(bytes.TrimRight(data, "\x00")); ok && w.Meaning == "" {
+			w.Meaning = "text " + text
+		}
+		b.Words = append(b.Words, w)
+	}
+	return b
+}
+
+// pointee says what is at addr, and which block to show for it, if any.
+func (s *Space) pointee(addr memory.Address) (meaning string, target memory.Address) {
+	const textShown = 48
+	view, err := s.Memory.View(addr)
+	if err != nil {
+		return "", 0
+	}
+	if shape, ok := s.Language.ShapeAt(addr, 0); ok {
+		return shape.Title, addr
+	}
+	if start, size, ok := s.Allocation(addr); ok {
+		if shape, ok := s.Language.ShapeAt(start, 0); ok {
+			return shape.Title + offsetText(uint64(addr-start)), start
+		}
+		return fmt.Sprintf("heap block of %d bytes%s", size, offsetText(uint64(addr-start))), start
+	}
+	if name := s.Language.NameAt(addr); name != "" {
+		return name, 0
+	}
+	view, _, _ = bytes.Cut(view[:min(len(view), textShown)], []byte{0})
+	if text, ok := printable(view); ok {
+		return "points at text " + text, 0
+	}
+	return "mapped memory", 0
+}
+
+func offsetText(offset uint64) string {
+	if offset == 0 {
+		return ""
+	}
+	return " + " + strconv.FormatUint(offset, 10)
+}
+
+// printable quotes b if it is long enough to be text, and reads as such.
+func printable(b []byte) (string, bool) {
+	const shortest = 4
+	if len(b) < shortest || !utf8.Valid(b) || bytes.ContainsFunc(b, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		return "", false
+	}
+	return strconv.Quote(string(b)), true
+}
