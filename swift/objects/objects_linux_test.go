@@ -243,7 +243,7 @@ func TestLibraryValues(t *testing.T) {
 		"Data slice that uses 100 of the 2097152 bytes in FoundationEssentials.__DataStorage",
 		"Substring that uses 30 of the 65536 bytes in Swift.__StringStorage",
 	}, g.findings())
-	same(t, "tasks", []string{"suspended", "suspended, async let", "suspended, in a group", "suspended, in a group"}, g.taskStates())
+	same(t, "tasks", []string{"suspended", "suspended", "suspended, async let", "suspended, in a group", "suspended, in a group"}, g.taskStates())
 }
 
 func TestWithoutReflectionMetadata(t *testing.T) {

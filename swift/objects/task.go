@@ -132,8 +132,9 @@ func (s *scanner) isSpentWorkItem(block memory.Address, size uint64) bool {
 	if task == graph.None {
 		return false
 	}
-	c := s.classOf(task)
-	return c.Type != nil && c.Kind == live.Task && s.far.word(s.address(task)+taskStatusOffset)&(taskIsRunning|taskIsEnqueued) == 0 &&
+	// A timer holds a task that has not started in just the same way.
+	c, status := s.classOf(task), s.far.word(s.address(task)+taskStatusOffset)
+	return c.Type != nil && c.Kind == live.Task && status&(taskIsWaiting|taskIsRunning|taskIsEnqueued) == taskIsWaiting &&
 		s.runtime.ModuleAt(memory.Address(s.near.word(block+functionOffset))) == s.runtime.ModuleAt(c.Metadata)
 }
 

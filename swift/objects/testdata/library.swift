@@ -55,7 +55,8 @@ let started = DispatchSemaphore(value: 0)
         await child
     }
     Globals.everything.append(Task.detached { started.signal() })
-    for _ in 0..<4 { started.wait() }
+    Task.detached { started.signal(); await Task.sleep(3_600_000_000_000) } // this old form waits through a job
+    for _ in 0..<5 { started.wait() }
     usleep(200_000) // for the tasks to leave their threads
 }
 
