@@ -9,6 +9,7 @@ type job struct {
 	peer       command
 	required   float64 // the least that the peer's time over bonnet's may be
 	lessMemory bool    // bonnet's peak memory must also be below the peer's
+	pause      bool    // bonnet's time is the pause that it reports
 }
 
 // A command is a program and its arguments. The job's input is its standard input, and also inputFile.
@@ -18,6 +19,11 @@ const (
 	oneName       = "$sSS10FoundationE19_bridgeToObjectiveCAA8NSStringCyF"
 	oneFunction   = "SwiftLintCore.Linter.collect"
 	lookupPattern = `Rule.*validate`
+)
+
+var (
+	twoMillionObjects = swiftProcess(2_000_000)
+	gcore             = onProcess("exec gcore -o " + coreFile + " $pid")
 )
 
 var jobs = []job{
@@ -98,5 +104,25 @@ var jobs = []job{
 		bonnet: command{"./bonnet", "info", inputFile},
 		// gzip inflates a zip file's first entry, and exits with 2 to warn that there are more.
 		peerName: "gzip, on the executable alone", peer: command{"sh", "-c", "gzip -d || [ $? = 2 ]"},
+	},
+	{
+		title: "Pause for a heap of 2 million objects", input: twoMillionObjects, required: 2, pause: true,
+		bonnet:   onProcess("exec ./bonnet heap census --json -p $pid"),
+		peerName: "gcore", peer: gcore,
+	},
+	{
+		title: "Census of that heap", input: twoMillionObjects, required: 1,
+		bonnet:   onProcess("exec ./bonnet heap census -p $pid"),
+		peerName: "gcore", peer: gcore,
+	},
+	{
+		title: "Leaks of that heap", input: twoMillionObjects, required: 0.25,
+		bonnet:   onProcess("./bonnet heap leaks -p $pid || [ $? = 1 ]"),
+		peerName: "gcore", peer: gcore,
+	},
+	{
+		title: "Dominators of that heap", input: twoMillionObjects, required: 0.25,
+		bonnet:   onProcess("exec ./bonnet heap top -p $pid"),
+		peerName: "gcore", peer: gcore,
 	},
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +23,7 @@ const (
 	outputFile = "output"
 	errorsFile = "errors"
 	memoryFile = "memory"
+	coreFile   = "core" // gcore adds a process id
 )
 
 // A sample is what one command cost.
@@ -49,6 +51,9 @@ func (j job) measure() (bonnet, peer sample, err error) {
 	for round, start := 0, time.Now(); round < minRounds || time.Since(start) < minDuration; round++ {
 		for i, c := range commands {
 			wall, err := c.run()
+			if err == nil && j.pause && i == 0 {
+				wall, err = reportedPause()
+			}
 			if err != nil {
 				return bonnet, peer, err
 			}
@@ -103,6 +108,7 @@ func (c command) run() (time.Duration, error) {
 		return 0, err
 	}
 	defer stderr.Close()
+	defer removeCores()
 
 	cmd := exec.Command(c[0], c[1:]...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, stderr
@@ -125,4 +131,12 @@ func createAnew(name string) (*os.File, error) {
 		return nil, err
 	}
 	return os.Create(name)
+}
+
+// removeCores spares gcore's next run the time that replacing its file would take.
+func removeCores() {
+	cores, _ := filepath.Glob(coreFile + ".*")
+	for _, core := range cores {
+		_ = os.Remove(core) // one that stays is only overwritten
+	}
 }

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"bufio"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strconv"
+	"sync"
+	"time"
+)
+
+//go:embed testdata/objects.swift
+var objectsSource []byte
+
+// lifelines keeps open the standard input of each started program, which ends with this one.
+var lifelines []io.Closer
+
+// swiftProcess starts a stripped program that holds count objects. The input is its process id.
+func swiftProcess(count int) input {
+	return sync.OnceValues(func() (string, error) {
+		if err := os.WriteFile("objects.swift", objectsSource, 0o644); err != nil {
+			return "", err
+		}
+		if out, err := exec.Command("swiftc", "-O", "-Xlinker", "-s", "objects.swift").CombinedOutput(); err != nil {
+			return "", fmt.Errorf("swiftc: %w\n%s", err, out)
+		}
+		program := exec.Command("./objects", strconv.Itoa(count))
+		stdin, err := program.StdinPipe()
+		if err != nil {
+			return "", err
+		}
+		lifelines = append(lifelines, stdin)
+		stdout, err := program.StdoutPipe()
+		if err != nil {
+			return "", err
+		}
+		if err := program.Start(); err != nil {
+			return "", err
+		}
+		pid, err := bufio.NewReader(stdout).ReadBytes('\n')
+		if err != nil {
+			return "", fmt.Errorf("%s: %w", program, err)
+		}
+		path := fmt.Sprintf("objects-%d.pid", count)
+		return path, os.WriteFile(path, pid, 0o644)
+	})
+}
+
+// onProcess runs a line of shell with $pid set from the input.
+func onProcess(line string) command { return command{"sh", "-c", "read pid; " + line} }
+
+// reportedPause returns the pause that the last command gave in its JSON.
+func reportedPause() (time.Duration, error) {
+	text, err := os.ReadFile(outputFile)
+	if err != nil {
+		return 0, err
+	}
+	var report struct {
+		PauseMS float64 `json:"pause_ms"`
+	}
+	err = json.Unmarshal(text, &report)
+	return time.Duration(report.PauseMS * float64(time.Millisecond)), err
+}
