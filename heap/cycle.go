@@ -157,7 +157,7 @@ func (h *Heap) advice(g *linked, knot graph.Knot, links []link) string {
 	}
 	switch {
 	case len(captured) > 0:
-		return "Capturing " + strings.Join(captured, " or ") + " weakly in the closure would break it."
+		return "Capturing " + strings.Join(captured, " or ") + " weakly, in the closure or box, would break it."
 	case len(weak) > 0:
 		return "Making " + strings.Join(weak, " or ") + " weak would break it."
 	case len(cleared) > 0:

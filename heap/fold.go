@@ -2,8 +2,8 @@ package heap
 
 import "github.com/bonnet/bonnet/heap/graph"
 
-// A foldedTree groups the objects of a spanning tree by the steps that lead to them. A step that was already taken on
-// the way returns to the group that it led to, so a list or a tree of any depth makes a few groups.
+// A foldedTree groups the objects of a spanning tree by the steps that lead to them. A step to a type that was met on
+// the way returns to that type's group, so a list or a tree of any depth makes a few groups.
 type foldedTree struct {
 	groups []group // each after its parent; the first stands above all roots
 	next   map[move]groupID
@@ -62,7 +62,7 @@ func (t *foldedTree) follow(from groupID, s step) groupID {
 func (t *foldedTree) place(m move) groupID {
 	depth := 0
 	for above := m.from; above != 0; above = t.groups[above].parent {
-		if t.groups[above].step == m.step {
+		if t.groups[above].step.typ == m.step.typ {
 			return above
 		}
 		depth++

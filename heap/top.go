@@ -28,7 +28,7 @@ type Node struct {
 	Retained Amount `json:"retained"`
 	// Example is the object that retains most.
 	Example memory.Address `json:"example"`
-	// Field is where its owner keeps the example, if it does so directly.
+	// Field is where the node above keeps them, if it does so directly.
 	Field string `json:"field,omitempty"`
 	// Root is set at the top of the tree, unless the objects are there as several others share them.
 	Root *Root `json:"root,omitempty"`
@@ -74,7 +74,7 @@ func (h *Heap) Top(limit int) (*Top, error) {
 	return r, nil
 }
 
-// groupByOwner folds the dominator tree by type.
+// groupByOwner folds the dominator tree by field and type.
 func (h *Heap) groupByOwner(g *linked) []group {
 	d, tree := g.dominators(), h.newFoldedTree()
 	groupOf := make([]groupID, g.Len())
@@ -84,14 +84,20 @@ func (h *Heap) groupByOwner(g *linked) []group {
 		}
 	}
 	for _, o := range d.Order {
-		switch owner, typ := d.Parent[o], h.typeOf(o); {
-		case groupOf[o] != 0:
-		case owner == graph.None:
-			groupOf[o] = tree.follow(0, step{typ: typ, place: sharedPlace})
-		case typ == h.typeOf(owner):
-			groupOf[o] = groupOf[owner]
-		default:
-			groupOf[o] = tree.follow(groupOf[owner], step{typ: typ})
+		// Unless a root or its owner points straight at an object, no field names it.
+		if owner := d.Parent[o]; groupOf[o] == 0 && owner == graph.None {
+			groupOf[o] = tree.follow(0, step{typ: h.typeOf(o), place: sharedPlace})
+		} else if groupOf[o] == 0 {
+			groupOf[o] = tree.follow(groupOf[owner], step{typ: h.typeOf(o)})
+		}
+		for _, e := range g.Edges(o) {
+			if e.Kind().Holds() && d.Parent[e.To] == o && groupOf[e.To] == 0 {
+				s := step{typ: h.typeOf(e.To)}
+				if e.Label().Named() {
+					s.label = e.Label()
+				}
+				groupOf[e.To] = tree.follow(groupOf[o], s)
+			}
 		}
 		group := &tree.groups[groupOf[o]]
 		group.add(h.one(o))
@@ -109,10 +115,8 @@ func (h *Heap) node(g *linked, group group, retained Amount) *Node {
 	}
 	if group.parent == 0 && group.step.place != sharedPlace {
 		node.Root = &Root{group.step.place.String(), g.Labels.Name(group.step.label)}
-	} else if owner := g.dominators().Parent[group.example]; owner != graph.None {
-		if e, holds := g.Holding(owner, group.example); holds && e.Label().Named() {
-			node.Field = g.Labels.Name(e.Label())
-		}
+	} else {
+		node.Field = g.Labels.Name(group.step.label)
 	}
 	return node
 }

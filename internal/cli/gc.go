@@ -6,6 +6,9 @@ import (
 	"runtime/debug"
 )
 
+// restorePace ends the postponement, after the first collection.
+var restorePace runtime.Cleanup
+
 // postponeFirstCollection lets the heap reach about 100 MB before the collector
 // first runs. Most commands end before that, and keep nearly all they allocate.
 func postponeFirstCollection() {
@@ -14,5 +17,14 @@ func postponeFirstCollection() {
 	}
 	const percent = 2500 // of the runtime's smallest heap, 4 MB
 	usual := debug.SetGCPercent(percent)
-	runtime.AddCleanup(new([64]byte), func(usual int) { debug.SetGCPercent(usual) }, usual)
+	restorePace = runtime.AddCleanup(new([64]byte), func(usual int) { debug.SetGCPercent(usual) }, usual)
+}
+
+// collectOften suits work on a few large arrays without pointers: a collection
+// costs next to nothing, and lets one stage reuse the memory of the last.
+func collectOften() {
+	if os.Getenv("GOGC") == "" {
+		restorePace.Stop()
+		debug.SetGCPercent(10)
+	}
 }

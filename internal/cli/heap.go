@@ -82,6 +82,7 @@ func analyse[R any](from *target, outputs []*output, report func(*heap.Heap) (R,
 		}
 		defer drawProgress("", 0, 0)
 	}
+	collectOften()
 	h, err := heap.Open(p, progress)
 	if err != nil {
 		return r, err

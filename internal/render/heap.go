@@ -138,7 +138,7 @@ func Top(w *Writer, r *heap.Top) {
 		w.Linef("No %s objects were found.", r.Language)
 		return
 	}
-	w.Linef("%s in %s. Each row alone keeps alive those that are indented under it.", Bytes(r.Total.Bytes), Count(r.Total.Count, "object", "objects"))
+	w.Linef("%s in %s. Each row alone keeps alive those that are indented under it.", Bytes(r.Total.Bytes), Count(r.Total.Count, "allocation", "allocations"))
 	w.EndLine()
 	var rows [][]string
 	var add func(b *heap.Branches, indent string)

@@ -32,7 +32,7 @@ func Leaks(w *Writer, r *heap.Leaks) {
 	}
 	for _, o := range r.Orphans {
 		counted(w, o.Count, o.Type)
-		detail(w, Faint, fmt.Sprintf("%s%s; one is at %v", Bytes(o.Bytes), kept(o.Keeps), o.Example))
+		detail(w, Faint, fmt.Sprintf("%s in all%s; one is at %v", Bytes(o.Bytes), kept(o.Keeps), o.Example))
 	}
 	leakRest(w, r.RestOrphans, "more type", "more types")
 	if len(r.Types) > 0 {
@@ -53,7 +53,7 @@ func Leaks(w *Writer, r *heap.Leaks) {
 		counted(w, f.Count, f.Summary)
 		detail(w, Plain, Bytes(f.Bytes)+" could be freed. "+f.Advice)
 		if f.Holder != nil {
-			detail(w, Plain, "One is held from "+f.Holder.Root.String()+":")
+			detail(w, Plain, "One is held from "+f.Holder.Root.String())
 			pathSteps(w, leakIndent+2, f.Holder.Steps)
 		}
 	}
@@ -83,7 +83,6 @@ func cycle(w *Writer, c heap.Cycle) {
 			steps[i] = "... " + steps[i]
 		}
 	}
-	// A ring that repeats one run of steps reads the same at any length.
 	if line := c.Type + " " + strings.Join(steps, " "); cellWidth(line) <= widestLine {
 		counted(w, c.Count, line)
 	} else {
@@ -103,7 +102,7 @@ func cycle(w *Writer, c heap.Cycle) {
 	if c.Smallest < c.Largest {
 		size = Number(c.Smallest) + " to " + size
 	}
-	detail(w, Faint, fmt.Sprintf("%s each; %s%s; one is at %v", size, Bytes(c.Bytes), kept(c.Keeps), c.Example))
+	detail(w, Faint, fmt.Sprintf("%s each, %s in all%s; one is at %v", size, Bytes(c.Bytes), kept(c.Keeps), c.Example))
 	if c.Suspected {
 		detail(w, Warning, "Suspected: no root reaches it, but its reference counts are not all explained.")
 	}
@@ -118,7 +117,7 @@ func kept(types []heap.TypeRow) string {
 	if len(types) > shownKept {
 		parts = append(parts, Count(len(types)-shownKept, "more type", "more types"))
 	}
-	return prefixed(", with what that keeps: ", strings.Join(parts, ", "))
+	return prefixed("; also keeps ", strings.Join(parts, ", "))
 }
 
 func counted(w *Writer, count int, what string) {
