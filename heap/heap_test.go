@@ -178,7 +178,7 @@ func TestWhy(t *testing.T) {
 	expect(t, r.Total, objects(5000))
 	steps := r.Paths[0].Steps
 	expect(t, []any{len(steps), steps[1].Field, steps[1].Repeat, steps[2].Field}, []any{3, "next", 4999, "item"})
-	expect(t, must(h.Why((steps[2].Address+8).String(), 0)).Paths[0].Steps, steps)
+	expect(t, must(h.Why((steps[2].Address + 8).String(), 0)).Paths[0].Steps, steps)
 	for _, subject := range []string{"0x1", "Missing"} {
 		if _, err := h.Why(subject, 0); !errors.Is(err, heap.ErrNoMatch) {
 			t.Errorf("why %s: got %v, want no match", subject, err)

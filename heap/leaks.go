@@ -11,7 +11,7 @@ import (
 // Leaks lists the objects that the program can no longer reach, and the waste among those that it can.
 type Leaks struct {
 	Origin
-	Searched  int    `json:"searched"`  // objects
+	Searched  int    `json:"searched"`  // objects, and the foreign blocks that may hold them
 	Total     Amount `json:"total"`     // leaked or suspected
 	Suspected Amount `json:"suspected"` // the part of the total that reference counts do not prove
 

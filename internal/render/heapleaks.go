@@ -17,7 +17,7 @@ const (
 // Leaks writes the cycles, the objects that nothing points to, the leaked types, and then the findings.
 func Leaks(w *Writer, r *heap.Leaks) {
 	if r.Total.Count == 0 {
-		w.Linef("No leaks among %s.", Count(r.Searched, "object", "objects"))
+		w.Linef("No leaks among %s.", Count(r.Searched, "allocation", "allocations"))
 	} else {
 		w.Line(leakSummary(r))
 	}
