@@ -190,22 +190,31 @@ func (f Fixture) compile() (compiled, error) {
 // stageSources copies the sources into the cache, where debug information can
 // point at them for good. It returns the folder and the files' sorted names.
 func (f Fixture) stageSources() (dir string, names []string, err error) {
+	files, err := readSources(f.Sources, f.Text)
+	if err != nil {
+		return "", nil, err
+	}
+	dir, err = (&recipe{Files: files}).make()
+	return dir, slices.Sorted(maps.Keys(files)), err
+}
+
+// readSources returns the text of all a fixture's sources, by file name.
+func readSources(paths []string, texts map[string]string) (map[string]string, error) {
 	files := map[string]string{}
-	maps.Copy(files, f.Text)
-	for _, path := range f.Sources {
+	maps.Copy(files, texts)
+	for _, path := range paths {
 		text, err := os.ReadFile(path)
 		if err != nil {
-			return "", nil, err
+			return nil, err
 		}
 		name := filepath.Base(path)
 		if _, taken := files[name]; taken {
-			return "", nil, fmt.Errorf("two sources are named %s", name)
+			return nil, fmt.Errorf("two sources are named %s", name)
 		}
 		files[name] = string(text)
 	}
 	if len(files) == 0 {
-		return "", nil, errors.New("the fixture has no sources")
+		return nil, errors.New("the fixture has no sources")
 	}
-	dir, err = (&recipe{Files: files}).make()
-	return dir, slices.Sorted(maps.Keys(files)), err
+	return files, nil
 }

@@ -27,6 +27,7 @@ func must(t testing.TB, err error) {
 }
 
 // Tool returns the path of a program on PATH, such as swiftc, swift-demangle, llvm-nm or ghc.
+// The real Haskell programs, pandoc and shellcheck, are found this way too.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
 	path, err := findTool(name)
