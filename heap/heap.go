@@ -32,7 +32,7 @@ type Heap struct {
 // Origin opens every report, and says how far it can be trusted.
 type Origin struct {
 	Language string   `json:"language"`
-	PauseMS  *float64 `json:"pause_ms"` // how long the process was stopped; null for a core
+	PauseMS  *float64 `json:"pause_ms"` // how long the process was stopped; null if a core does not say
 	Problems []string `json:"problems"` // what was damaged or missing, so that the report may be short
 }
 

@@ -35,7 +35,7 @@ type Traits uint8
 
 // The traits of a type.
 const (
-	Storage Traits = 1 << iota // the buffer behind a collection or a string, which has no field that a user declared
+	Storage Traits = 1 << iota // a buffer or a box, which has no field that a user declared
 	Closure                    // the values that a function captured
 	Foreign                    // a block that is not the language's; it carries edges, and stays out of the census
 )

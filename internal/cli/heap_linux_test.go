@@ -43,8 +43,8 @@ func TestHeapReports(t *testing.T) {
 		{"diff -p SOUND", 2, `--for`},
 		{"save -p LEAKY -o DIR/leaky", 0, ``},
 		{"save -p SOUND -o DIR/sound", 0, ``},
-		{"diff DIR/leaky DIR/sound", 0, `\+3,999 +5,000  App\.Kept\n`},
-		{"census DIR/sound --json", 0, `"pause_ms":null`},
+		{"diff DIR/leaky DIR/sound", 0, `\+4,000 +5,001  App\.Kept\n`},
+		{"census DIR/sound", 0, ` 5,001  App\.Kept\n`},
 		{"top DIR/sound --pprof DIR/sound", 2, `would replace`},
 	} {
 		args := strings.Fields("heap " + c.command)

@@ -76,7 +76,7 @@ func (table *classTable) types() []graph.Type {
 		switch {
 		case c.Type == nil:
 			types[id] = graph.Type{Name: blockNames[id], Traits: graph.Foreign}
-		case c.tail == storedTail:
+		case c.tail == storedTail || c.Kind == live.ErrorBox:
 			types[id] = graph.Type{Name: c.Name(), Traits: graph.Storage}
 		case c.Kind == live.Context:
 			types[id] = graph.Type{Name: c.Name(), Traits: graph.Closure}
