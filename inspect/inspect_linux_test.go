@@ -146,6 +146,27 @@ func TestStrippedProgram(t *testing.T) {
 	}
 }
 
+func TestReportsOutliveTheProcess(t *testing.T) {
+	p, err := process.Attach(startValues(t, false).PID, process.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	tree, ann := mustRead(t, p, inspect.Options{Expression: "tree"}), mustRead(t, p, inspect.Options{Expression: "ann"})
+	raw := mustRead(t, p, inspect.Options{Expression: "ann", Raw: true})
+	_ = p.Close()
+	var text strings.Builder
+	_ = render.Text(&text, func(w *render.Writer) {
+		render.Value(w, tree.Value)
+		render.ValueDOT(w, ann.Value)
+		render.WordsDOT(w, raw.Dump)
+	})
+	for _, want := range []string{"left: App.Tree = .leaf", "n2:r5c2:e -> n1:title", "boss (weak)", "(side table)"} {
+		if !strings.Contains(text.String(), want) {
+			t.Errorf("no %q in\n%s", want, &text)
+		}
+	}
+}
+
 // Memory read as the wrong type is as hostile as any.
 func TestWrongTypes(t *testing.T) {
 	p := snapshot(t, startValues(t, false))

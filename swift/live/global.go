@@ -103,9 +103,9 @@ func (m *Module) declared(n *demangle.Node) *demangle.Node {
 // AddressOf returns where a global's value is, or 0 if it is lazy and its
 // initialiser has not finished.
 func (rt *Runtime) AddressOf(g *Global) (memory.Address, error) {
-	const done, bufferSize = ^uint64(0), 3 * word
+	const done, bufferSize = ^uint32(0), 3 * word
 	if g.once != 0 {
-		if state, err := memory.Uint64(rt.Memory, g.once); err != nil || state != done {
+		if state, err := memory.Uint32(rt.Memory, g.once); err != nil || state != done {
 			return 0, err
 		}
 	}

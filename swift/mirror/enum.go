@@ -1,6 +1,8 @@
 package mirror
 
 import (
+	"strings"
+
 	"github.com/bonnet/bonnet/swift/layout"
 	"github.com/bonnet/bonnet/swift/live"
 	"github.com/bonnet/bonnet/swift/metadata"
@@ -31,7 +33,7 @@ func (m *Mirror) enum(v *view, p Place, data []byte) {
 		m.optional(v, l, c.Name == "some", payload)
 		return
 	}
-	v.Set(value.Variant, c.Name)
+	v.Set(value.Variant, strings.Clone(c.Name))
 	switch {
 	case payload.Layout == nil:
 	case payload.Layout.Kind == layout.Tuple:

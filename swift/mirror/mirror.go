@@ -5,6 +5,7 @@ package mirror
 import (
 	"encoding/binary"
 	"strconv"
+	"strings"
 
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/swift/demangle"
@@ -68,7 +69,7 @@ func (m *Mirror) Read(name string, p Place) *value.Value {
 func (m *Mirror) read(name string, p Place, depth int) *value.Value {
 	m.values--
 	v := m.open(p)
-	if v.Name = name; p.key != nil {
+	if v.Name = strings.Clone(name); p.key != nil {
 		v.Key = m.read("key", *p.key, depth)
 		v.Name = keyName(v.Key, name)
 	}
@@ -131,7 +132,10 @@ func (v *view) fail(err error) bool {
 func (m *Mirror) nameOf(t *demangle.Node) typeName {
 	name, ok := m.names[t]
 	if !ok {
-		name = typeName{t.String(), new(source.Scope).Type(t)}
+		name = typeName{t.String(), strings.Clone(new(source.Scope).Type(t))}
+		if strings.Contains(name.short, "/*") { // source cannot spell it, as with a captured closure
+			name.short = name.full
+		}
 		m.names[t] = name
 	}
 	return name

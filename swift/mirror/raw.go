@@ -120,6 +120,7 @@ func (a *annotator) note(addr memory.Address, n value.Note) {
 		n.Field, n.Meaning = join(old.Field, ", ", n.Field), join(old.Meaning, ", ", n.Meaning)
 		n.Pointer, n.IsData = cmp.Or(old.Pointer, n.Pointer), old.IsData && n.IsData
 	}
+	n.Field = strings.Clone(n.Field) // it outlives the file
 	a.Notes[i] = n
 }
 
