@@ -87,7 +87,11 @@ func differenceFrom(l *Layout, stored *metadata.StoredLayout) string {
 // ownFields returns the fields whose offsets stored lists. A class lists those
 // that it adds.
 func (l *Layout) ownFields(stored *metadata.StoredLayout) []Field {
-	if n := len(stored.FieldOffsets); n <= len(l.Fields) {
+	n := len(stored.FieldOffsets)
+	if l.Kind == Object && len(l.Declaration.Nominal.Fields) < n {
+		return nil // the file does not describe them, so the last are not its own
+	}
+	if n <= len(l.Fields) {
 		return l.Fields[len(l.Fields)-n:]
 	}
 	return nil
