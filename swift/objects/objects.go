@@ -122,12 +122,15 @@ func (h *Heap) Usage() []graph.Usage {
 	for o := range graph.Object(h.objects.Len()) {
 		sizes[h.objects.TypeID(o)] += h.objects.Size(o)
 	}
-	var objects uint64
-	for _, size := range sizes[firstSwiftType:] {
-		objects += size
+	var objects, all uint64
+	for id, size := range sizes {
+		if all += size; id >= int(firstSwiftType) {
+			objects += size
+		}
 	}
 	rows := []graph.Usage{
 		{Name: "Swift objects", Bytes: objects, Allocated: true},
+		{Name: "rounding of their sizes by the allocator", Bytes: max(h.allocator.InUse, all) - all, Allocated: true},
 		{Name: "deinitialised Swift objects", Bytes: sizes[deadObject], Allocated: true},
 		{Name: "side tables of weak references", Bytes: sizes[sideTable], Allocated: true},
 		{Name: "frames of tasks", Bytes: sizes[taskFrames], Allocated: true},

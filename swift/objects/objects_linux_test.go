@@ -19,6 +19,11 @@ import (
 
 var planted = testenv.Fixture{Sources: []string{"testdata/planted.swift"}, Optimize: true, Strip: true}
 
+// allocators are the libraries to preload, by name.
+var allocators = map[string]string{
+	"glibc": "", "jemalloc": "libjemalloc.so.2", "mimalloc": "libmimalloc.so.3", "tcmalloc": "libtcmalloc_minimal.so.4",
+}
+
 func must[T any](value T, err error) func(testing.TB) T {
 	return func(t testing.TB) T {
 		t.Helper()
@@ -147,9 +152,7 @@ func checkPlanted(t *testing.T, g linked, knowsBlocks bool) {
 }
 
 func TestEachAllocator(t *testing.T) {
-	for name, library := range map[string]string{
-		"glibc": "", "jemalloc": "libjemalloc.so.2", "mimalloc": "libmimalloc.so.3", "tcmalloc": "libtcmalloc_minimal.so.4",
-	} {
+	for name, library := range allocators {
 		t.Run(name, func(t *testing.T) {
 			p := snapshot(t, testenv.Start(t, testenv.Build(t, planted), []string{"LD_PRELOAD=" + library}).PID)
 			blocks := malloc.Read(p)
@@ -265,9 +268,11 @@ func TestWithoutReflectionMetadata(t *testing.T) {
 	}
 }
 
-func TestStoppedInTheMiddleOfAChange(t *testing.T) {
-	running := testenv.Start(t, testenv.Build(t, planted), nil, "busy")
-	for range 25 {
+func checkBusy(t *testing.T, preload string, stops int) {
+	t.Helper()
+	running := testenv.Start(t, testenv.Build(t, planted), []string{"LD_PRELOAD=" + preload}, "busy")
+	defer running.Kill()
+	for range stops {
 		p := must(process.Snapshot(running.PID, process.Options{}))(t)
 		fates := link(t, p, malloc.Read(p)).byFate()
 		same(t, "leaked", map[string]int{}, fates[graph.Leaked])
@@ -276,11 +281,20 @@ func TestStoppedInTheMiddleOfAChange(t *testing.T) {
 	}
 }
 
+func TestStoppedInTheMiddleOfAChange(t *testing.T) { checkBusy(t, "", 25) }
+
+func TestStoppedManyTimes(t *testing.T) {
+	testenv.Slow(t)
+	for name, library := range allocators {
+		t.Run(name, func(t *testing.T) { checkBusy(t, library, 150) })
+	}
+}
+
 func TestDeepList(t *testing.T) {
 	testenv.Slow(t)
 	const length = 20_000_000
 	p := snapshot(t, testenv.Start(t, testenv.Build(t, planted), nil, "list", strconv.Itoa(length)).PID)
-	same(t, "nodes alive", length, link(t, p, malloc.Read(p)).byFate()[graph.Alive]["App.Kept"])
+	same(t, "nodes alive, with the actor's one", length+1, link(t, p, malloc.Read(p)).byFate()[graph.Alive]["App.Kept"])
 }
 
 func BenchmarkTwoMillion(b *testing.B) {

@@ -151,16 +151,14 @@ func (p *planner) value(to *plan, l *layout.Layout, offset uint64, at path) {
 // fields adds the steps for each field that has a place and a size, and guesses at
 // what lies between. It returns where the last such field ends.
 func (p *planner) fields(to *plan, l *layout.Layout, offset uint64, at path) (end uint64) {
-	hole := l.Partial != ""
 	fill := func(limit uint64) {
-		if start := (offset + end + word - 1) &^ (word - 1); hole && start+word <= offset+limit {
+		if start := (offset + end + word - 1) &^ (word - 1); start+word <= offset+limit {
 			to.steps = append(to.steps, step{action: guess, label: p.labels.Intern(at.text), offset: start, size: offset + limit - start})
 		}
 	}
 	for _, f := range l.Fields {
 		// A field that overlaps another would count a reference twice.
 		if !f.HasOffset || !f.Layout.IsKnown() || f.Layout.Size > 0 && f.Offset < end || l.IsKnown() && f.Offset+f.Layout.Size > l.Size {
-			hole = true
 			continue
 		}
 		fill(f.Offset)
