@@ -87,7 +87,3 @@ func (h *Heap) stamp() Origin {
 }
 
 func (h *Heap) typeOf(o graph.Object) graph.TypeID { return h.canonical[h.objects.TypeID(o)] }
-
-func (h *Heap) is(o graph.Object, traits graph.Traits) bool {
-	return h.objects.Type(o).Traits&traits != 0
-}

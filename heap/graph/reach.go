@@ -28,7 +28,8 @@ func (m *Marker[M]) Mark(o Object, mark M) bool {
 // Spread marks all that an object keeps alive, stopping at objects that have one.
 func (m *Marker[M]) Spread(from Object, mark M) {
 	var unmarked M
-	stack := append(m.stack, from)
+	stack := m.stack
+	stack = append(stack, from)
 	for len(stack) > 0 {
 		o := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
