@@ -31,7 +31,7 @@ func snapshot(t *testing.T, running *testenv.Running) *process.Process {
 
 func startValues(t *testing.T, strip bool) *testenv.Running {
 	t.Helper()
-	return testenv.Start(t, testenv.Build(t, testenv.Fixture{Sources: []string{"testdata/values.swift"}, Strip: strip}), nil)
+	return testenv.Start(t, testenv.Build(t, testenv.Fixture{Sources: []string{"testdata/values.swift"}, Strip: strip, Optimize: strip}), nil)
 }
 
 func read(p *process.Process, opts inspect.Options) (*inspect.Report, error) {

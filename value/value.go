@@ -23,7 +23,12 @@ const (
 	Map      Kind = "map"      // each of Children has a Key
 	Object   Kind = "object"   // a Record that is known by its Address
 	Function Kind = "function" // Value names its code, and Children are what it captures
+	Thunk    Kind = "thunk"    // not evaluated: Value names its code, and Children are its free variables
 )
+
+// Rest names a last child that is no element, but what follows the elements of a
+// lazy List or Text: a thunk, or a cycle.
+const Rest = "rest"
 
 // A Value is one value, with its parts. It borrows nothing from the target.
 type Value struct {
@@ -37,6 +42,7 @@ type Value struct {
 	DeclaredType string `json:"declared_type,omitempty"`
 
 	Value   *string        `json:"value"`             // unquoted; nil if it has only parts, or is unknown
+	Literal string         `json:"-"`                 // Value as source code spells it, if that is otherwise
 	Address memory.Address `json:"address,omitempty"` // of the value, or of the object that it refers to
 	Storage string         `json:"storage,omitempty"` // where its contents are kept
 	Facts   Facts          `json:"facts,omitempty"`
