@@ -18,10 +18,11 @@ const (
 	DefaultGHC GHC = "" // the toolchain's: 9.6.6
 	GHC810     GHC = "8.10.7"
 	GHC90      GHC = "9.0.2"
+	GHC910     GHC = "9.10.3"
 )
 
 // GHCs returns every compiler, the default first.
-func GHCs() []GHC { return []GHC{DefaultGHC, GHC810, GHC90} }
+func GHCs() []GHC { return []GHC{DefaultGHC, GHC810, GHC90, GHC910} }
 
 // String returns a name that suits a subtest.
 func (g GHC) String() string {
