@@ -1,6 +1,6 @@
 // Package program holds what every analysis of one binary shares: its image, its
-// Swift and Objective-C metadata, its symbols with those that the metadata gives back, and the
-// libraries that it loads. Each is read once, when first asked for.
+// Swift, Objective-C and Haskell metadata, its symbols with those that the metadata gives
+// back, and the libraries that it loads. Each is read once, when first asked for.
 package program
 
 import (
@@ -10,6 +10,7 @@ import (
 
 	"github.com/bonnet/bonnet/code"
 	"github.com/bonnet/bonnet/container"
+	"github.com/bonnet/bonnet/ghc"
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/objc"
 	"github.com/bonnet/bonnet/sourcemap"
@@ -38,6 +39,7 @@ type Program struct {
 	swiftRead atomic.Bool
 	objc      func() *objc.Catalog
 	objcRead  atomic.Bool
+	haskell   func() *ghc.Catalog
 	recovered func() ([]Symbol, error)
 	table     func() (*Table, error)
 	functions func() ([]image.Function, error)
@@ -54,6 +56,7 @@ func New(img *image.Image) *Program {
 		defer p.objcRead.Store(true)
 		return objc.Read(img)
 	})
+	p.haskell = sync.OnceValue(func() *ghc.Catalog { return ghc.Read(img) })
 	p.recovered = sync.OnceValues(p.recoverSymbols)
 	p.table = sync.OnceValues(p.buildTable)
 	p.functions = sync.OnceValues(p.findFunctions)
@@ -80,6 +83,9 @@ func (p *Program) Swift() *metadata.Catalog { return p.swift() }
 
 // ObjC returns the program's Objective-C records, of which there may be none.
 func (p *Program) ObjC() *objc.Catalog { return p.objc() }
+
+// Haskell returns what GHC left in the program, or nil if GHC did not build it.
+func (p *Program) Haskell() *ghc.Catalog { return p.haskell() }
 
 // Problems describes the damage in the parts that have been read so far. It is
 // never nil.
