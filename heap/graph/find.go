@@ -14,7 +14,7 @@ const (
 
 // At returns the object that starts at an address, or None.
 func (s *Objects) At(address uint64) Object {
-	if o := s.floor(address); o != None && s.records[o].address == address {
+	if o := s.floor(address); o != None && s.record(o).address == address {
 		return o
 	}
 	return None
@@ -22,7 +22,7 @@ func (s *Objects) At(address uint64) Object {
 
 // Around returns the object whose bytes include an address, or None.
 func (s *Objects) Around(address uint64) Object {
-	if o := s.floor(address); o != None && address-s.records[o].address < max(s.Size(o), 1) {
+	if o := s.floor(address); o != None && address-s.record(o).address < max(s.Size(o), 1) {
 		return o
 	}
 	return None
@@ -44,24 +44,24 @@ func (s *Objects) floor(address uint64) Object {
 	}
 	r := &s.runs[low-1]
 	bucket := min((address-r.base)>>bucketShift+1, uint64(len(r.before)-1))
-	o := r.before[bucket] - 1
-	for s.records[o].address > address {
+	o := Object(r.before[bucket] - 1)
+	for s.record(o).address > address {
 		o--
 	}
-	return Object(o)
+	return o
 }
 
 func (s *Objects) index() {
-	for start := 0; start < len(s.records); {
+	for start := 0; start < s.count; {
 		end := start + 1
-		for end < len(s.records) && s.records[end].address-s.records[end-1].address <= widestGap {
+		for end < s.count && s.Address(Object(end))-s.Address(Object(end-1)) <= widestGap {
 			end++
 		}
-		base := s.records[start].address
-		before := make([]uint32, (s.records[end-1].address-base)>>bucketShift+2)
+		base := s.Address(Object(start))
+		before := make([]uint32, (s.Address(Object(end-1))-base)>>bucketShift+2)
 		before[0] = uint32(start)
 		for i := start; i < end; i++ {
-			before[(s.records[i].address-base)>>bucketShift+1] = uint32(i + 1)
+			before[(s.Address(Object(i))-base)>>bucketShift+1] = uint32(i + 1)
 		}
 		for i := 1; i < len(before); i++ {
 			before[i] = max(before[i], before[i-1])

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"sort"
 	"sync"
 )
 
@@ -81,7 +82,8 @@ func (b *Batch) Add(address, size uint64, t TypeID) {
 type Objects struct {
 	Types []Type
 
-	records []record
+	pages   []*[fullPage]record
+	count   int
 	huge    map[uint64]uint64
 	indexed sync.Once
 	runs    []run
@@ -105,34 +107,62 @@ func NewObjects(types []Type, batches ...*Batch) (*Objects, error) {
 	if total > maxIndex {
 		return nil, ErrTooLarge
 	}
-	byAddress := func(a, b record) int { return cmp.Compare(a.address, b.address) }
-	slices.SortFunc(pages, func(a, b []record) int { return byAddress(a[0], b[0]) })
-	objects.records = slices.Concat(pages...)
-	for i := 1; i < total; i++ {
-		if objects.records[i-1].address > objects.records[i].address {
-			slices.SortFunc(objects.records, byAddress)
-			break
-		}
+	slices.SortFunc(pages, func(a, b []record) int { return cmp.Compare(a[0].address, b[0].address) })
+	objects.repack(pages)
+	if !sort.IsSorted(addressOrder{objects}) {
+		sort.Sort(addressOrder{objects})
 	}
 	return objects, nil
 }
 
+// repack copies records into full pages, so that an index tells its page. Each page
+// that has been emptied is used again, as a second copy would outweigh small objects.
+func (s *Objects) repack(pages [][]record) {
+	var spare []*[fullPage]record
+	for _, page := range pages {
+		for rest := page; len(rest) > 0; {
+			if s.count%fullPage == 0 {
+				if len(spare) == 0 {
+					spare = append(spare, new([fullPage]record))
+				}
+				s.pages, spare = append(s.pages, spare[len(spare)-1]), spare[:len(spare)-1]
+			}
+			n := copy(s.pages[len(s.pages)-1][s.count%fullPage:], rest)
+			s.count, rest = s.count+n, rest[n:]
+		}
+		if cap(page) == fullPage {
+			spare = append(spare, (*[fullPage]record)(page[:fullPage]))
+		}
+	}
+}
+
+func (s *Objects) record(o Object) *record { return &s.pages[o/fullPage][o%fullPage] }
+
+type addressOrder struct{ *Objects }
+
+func (s addressOrder) Less(i, j int) bool { return s.Address(Object(i)) < s.Address(Object(j)) }
+
+func (s addressOrder) Swap(i, j int) {
+	a, b := s.record(Object(i)), s.record(Object(j))
+	*a, *b = *b, *a
+}
+
 // Len returns the number of objects.
-func (s *Objects) Len() int { return len(s.records) }
+func (s *Objects) Len() int { return s.count }
 
 // Address returns where an object starts.
-func (s *Objects) Address(o Object) uint64 { return s.records[o].address }
+func (s *Objects) Address(o Object) uint64 { return s.record(o).address }
 
 // TypeID returns the index of an object's type.
-func (s *Objects) TypeID(o Object) TypeID { return s.records[o].typ }
+func (s *Objects) TypeID(o Object) TypeID { return s.record(o).typ }
 
 // Type returns an object's type.
-func (s *Objects) Type(o Object) *Type { return &s.Types[s.records[o].typ] }
+func (s *Objects) Type(o Object) *Type { return &s.Types[s.record(o).typ] }
 
 // Size returns the bytes that an object takes.
 func (s *Objects) Size(o Object) uint64 {
-	if size := s.records[o].size; size != hugeSize {
+	if size := s.record(o).size; size != hugeSize {
 		return uint64(size)
 	}
-	return s.huge[s.records[o].address]
+	return s.huge[s.record(o).address]
 }
