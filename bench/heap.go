@@ -8,7 +8,9 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 )
@@ -16,19 +18,32 @@ import (
 //go:embed testdata/objects.swift
 var objectsSource []byte
 
+//go:embed testdata/Closures.hs
+var closuresSource []byte
+
 // lifelines keeps open the standard input of each started program, which ends with this one.
 var lifelines []io.Closer
 
 // swiftProcess starts a stripped program that holds count objects. The input is its process id.
 func swiftProcess(count int) input {
+	return startedProcess("objects.swift", objectsSource, count, "swiftc", "-O", "-Xlinker", "-s")
+}
+
+// haskellProcess is swiftProcess for a program of GHC's.
+func haskellProcess(count int) input {
+	return startedProcess("Closures.hs", closuresSource, count, "ghc", "-O", "-optl-s")
+}
+
+func startedProcess(file string, source []byte, count int, compiler string, flags ...string) input {
+	name := strings.TrimSuffix(file, filepath.Ext(file))
 	return sync.OnceValues(func() (string, error) {
-		if err := os.WriteFile("objects.swift", objectsSource, 0o644); err != nil {
+		if err := os.WriteFile(file, source, 0o644); err != nil {
 			return "", err
 		}
-		if out, err := exec.Command("swiftc", "-O", "-Xlinker", "-s", "objects.swift").CombinedOutput(); err != nil {
-			return "", fmt.Errorf("swiftc: %w\n%s", err, out)
+		if out, err := exec.Command(compiler, append(flags, file)...).CombinedOutput(); err != nil {
+			return "", fmt.Errorf("%s: %w\n%s", compiler, err, out)
 		}
-		program := exec.Command("./objects", strconv.Itoa(count))
+		program := exec.Command("./"+name, strconv.Itoa(count))
 		stdin, err := program.StdinPipe()
 		if err != nil {
 			return "", err
@@ -45,7 +60,7 @@ func swiftProcess(count int) input {
 		if err != nil {
 			return "", fmt.Errorf("%s: %w", program, err)
 		}
-		path := fmt.Sprintf("objects-%d.pid", count)
+		path := fmt.Sprintf("%s-%d.pid", name, count)
 		return path, os.WriteFile(path, pid, 0o644)
 	})
 }

@@ -22,8 +22,9 @@ const (
 )
 
 var (
-	twoMillionObjects = swiftProcess(2_000_000)
-	gcore             = onProcess("exec gcore -o " + coreFile + " $pid")
+	twoMillionObjects     = swiftProcess(2_000_000)
+	twentyMillionClosures = haskellProcess(20_000_000)
+	gcore                 = onProcess("exec gcore -o " + coreFile + " $pid")
 )
 
 var jobs = []job{
@@ -123,6 +124,16 @@ var jobs = []job{
 	{
 		title: "Dominators of that heap", input: twoMillionObjects, required: 0.25,
 		bonnet:   onProcess("exec ./bonnet heap top -p $pid"),
+		peerName: "gcore", peer: gcore,
+	},
+	{
+		title: "Pause for a Haskell heap of 20 million closures", input: twentyMillionClosures, required: 1, pause: true,
+		bonnet:   onProcess("exec ./bonnet heap census --json -p $pid"),
+		peerName: "gcore", peer: gcore,
+	},
+	{
+		title: "Census of that Haskell heap", input: twentyMillionClosures, required: 0.33,
+		bonnet:   onProcess("exec ./bonnet heap census -p $pid"),
 		peerName: "gcore", peer: gcore,
 	},
 }
