@@ -48,6 +48,9 @@ type Shape struct {
 	// Notes are by the index of a word. Where there is none, the word's meaning is
 	// inferred from its bits.
 	Notes map[uint64]Note
+
+	// After the first Head words, Skip words are passed over to reach those that matter.
+	Head, Skip uint64
 }
 
 // A Note is what a language knows of a word.
@@ -55,6 +58,7 @@ type Note struct {
 	Field, Meaning string
 	Pointer        memory.Address // what it points at, without any tag bits
 	IsData         bool           // it is no pointer, whatever it looks like
+	IsPart         bool           // it leads to more of the same value, which is shown whatever the depth
 }
 
 // A Language explains memory.
@@ -97,13 +101,23 @@ func (s *Space) Dump(roots []Shape, limits Limits) *Dump {
 	d := &Dump{Blocks: []*Block{}}
 	seen, budget := map[memory.Address]bool{}, MaxValues
 	var next []memory.Address
-	read := func(shape Shape) {
+	var parts []memory.Address
+	readOne := func(shape Shape) {
 		b := s.block(shape, limits.Words())
 		d.Blocks, budget = append(d.Blocks, b), budget-1-len(b.Words)
 		for _, w := range b.Words {
-			if w.Target != 0 && !seen[w.Target] {
+			switch {
+			case w.Target == 0 || seen[w.Target]:
+			case shape.Notes[uint64(w.Address-b.Address)/word].IsPart && budget > 0:
+				seen[w.Target], parts = true, append(parts, w.Target)
+			default:
 				seen[w.Target], next = true, append(next, w.Target)
 			}
+		}
+	}
+	read := func(shape Shape) {
+		for readOne(shape); len(parts) > 0; parts = parts[1:] {
+			readOne(s.ShapeAt(parts[0], limits))
 		}
 	}
 	for _, root := range roots {
@@ -130,9 +144,12 @@ func (s *Space) Dump(roots []Shape, limits Limits) *Dump {
 
 func (s *Space) block(shape Shape, limit uint64) *Block {
 	b := &Block{Address: shape.Address, Size: shape.Size, Title: shape.Title, Words: []Word{}}
-	count := (shape.Size + word - 1) / word
+	count := (shape.Size+word-1)/word - shape.Skip
 	b.Omitted = count - min(count, limit)
 	for i := range min(count, limit) {
+		if i >= shape.Head {
+			i += shape.Skip
+		}
 		w := Word{Address: shape.Address + memory.Address(i*word)}
 		data, err := memory.Bytes(s.Memory, w.Address, min(word, shape.Size-i*word))
 		if err != nil {

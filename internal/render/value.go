@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/value"
 )
 
@@ -44,6 +45,8 @@ func valueText(v *value.Value) (text string) {
 	case v.Kind == value.Object:
 		text = " at " + v.Address.String()
 	case v.Value == nil:
+	case v.Literal != "":
+		text = " = " + v.Literal
 	case v.Kind == value.Text:
 		text = " = " + strconv.Quote(*v.Value)
 	case v.Kind == value.Variant:
@@ -100,9 +103,12 @@ func Words(w *Writer, d *value.Dump) {
 		}
 		w.Styled(Heading, blockTitle(b))
 		w.EndLine()
-		rows := make([][]string, len(b.Words))
+		var rows [][]string
 		for i, word := range b.Words {
-			rows[i] = wordCells(b, word)
+			if i > 0 && word.Address != b.Words[i-1].Address+memory.WordSize {
+				rows = append(rows, []string{"...", "", "", ""})
+			}
+			rows = append(rows, wordCells(b, word))
 		}
 		w.Table(2, columns, rows)
 		if b.Omitted > 0 {
