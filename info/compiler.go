@@ -30,19 +30,6 @@ func (e *evidence) swift() Language {
 	return Language{name, nil, "neither __objc_imageinfo nor DWARF records it"}
 }
 
-func (e *evidence) haskell() Language {
-	const name = "Haskell"
-	if version := versionAfter("GHC ", e.comments...); version != "" {
-		return Language{name, &version, "from .comment"}
-	}
-	for _, dependency := range e.Dependencies {
-		if version := versionAfter("-ghc", dependency.Name); version != "" {
-			return Language{name, &version, "from the names of its libraries"}
-		}
-	}
-	return Language{name, nil, "neither .comment nor the name of a library records it"}
-}
-
 // versionAfter returns the first dotted number that follows marker in a text.
 func versionAfter(marker string, texts ...string) string {
 	for _, text := range texts {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bonnet/bonnet/ghc"
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
@@ -33,12 +34,14 @@ type Report struct {
 	HasDWARF    bool            `json:"has_dwarf"`
 	DebugFile   *string         `json:"debug_file"` // The one in use, which counts in the two above.
 
-	Languages []Language `json:"languages"`
-	Tools     []string   `json:"tools"` // The compilers and linkers that signed an ELF file.
-	Counts    Counts     `json:"counts"`
-	Modules   []Module   `json:"modules"` // The largest first.
-	Libraries []Library  `json:"libraries"`
-	RunPaths  []string   `json:"run_paths"`
+	Languages []Language    `json:"languages"`
+	Tools     []string      `json:"tools"` // The compilers and linkers that signed an ELF file.
+	Counts    Counts        `json:"counts"`
+	Modules   []Module      `json:"modules"` // The largest first.
+	Runtime   *ghc.Runtime  `json:"haskell_runtime"`
+	Packages  []ghc.Package `json:"packages"` // Haskell's, by name.
+	Libraries []Library     `json:"libraries"`
+	RunPaths  []string      `json:"run_paths"`
 
 	// OtherImages are the binaries beside this one in its bundle or zip file. It
 	// is empty until [Report.ListOtherImages] is called.
@@ -66,6 +69,8 @@ type Counts struct {
 
 	ObjCCategories int `json:"objc_categories"`
 	ObjCProtocols  int `json:"objc_protocols"`
+
+	Constructors int `json:"constructors"` // Haskell's constructor tables.
 }
 
 // A Module is a Swift module that has declarations in the image.
@@ -105,7 +110,10 @@ func Describe(p *program.Program) (*Report, error) {
 	r.Counts.ObjCClasses, r.Counts.ObjCCategories, r.Counts.ObjCProtocols = len(objc.Classes), len(objc.Categories), len(objc.Protocols)
 	r.countSwift(p.Swift())
 	e := gather(img, symbols, imports)
-	e.objc = objc
+	e.objc, e.haskell = objc, p.Haskell()
+	if r.Packages = []ghc.Package{}; e.haskell != nil {
+		r.Runtime, r.Packages, r.Counts.Constructors = e.haskell.Runtime, e.haskell.Packages(symbols), len(e.haskell.Constructors())
+	}
 	r.Tools, r.Languages = e.comments, e.languages()
 	r.Next = r.suggest(p)
 	r.Problems = p.Problems()

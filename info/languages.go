@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bonnet/bonnet/ghc"
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/names"
@@ -23,10 +24,10 @@ type Language struct {
 // evidence is what an image shows of how it was made.
 type evidence struct {
 	*image.Image
-	objc       *objc.Catalog
-	comments   []string
-	mangled    map[names.Language]bool // Among its symbols and imports.
-	hasRuntime bool                    // GHC's, by a symbol or an import.
+	objc     *objc.Catalog
+	comments []string
+	mangled  map[names.Language]bool // Among its symbols and imports.
+	haskell  *ghc.Catalog
 }
 
 func gather(img *image.Image, symbols []image.Symbol, imports []image.Import) *evidence {
@@ -37,7 +38,6 @@ func gather(img *image.Image, symbols []image.Symbol, imports []image.Import) *e
 		if language := names.LanguageOf(name); language != names.Unknown && !e.mangled[language] && !isStatic(name) {
 			_, e.mangled[language] = demangler.Append(nil, name) // A C name may merely look mangled.
 		}
-		e.hasRuntime = e.hasRuntime || name == "stg_upd_frame_info"
 	}
 	for _, s := range symbols {
 		note(s.Name)
@@ -70,13 +70,13 @@ func readComments(img *image.Image) []string {
 
 func (e *evidence) languages() []Language {
 	languages := []Language{}
-	isSwift := e.mangled[names.Swift] || e.hasSection("swift5_", "__swift")
-	if isSwift {
+	if e.mangled[names.Swift] || e.hasSection("swift5_", "__swift") {
 		languages = append(languages, e.swift())
 	}
-	// Searching all of the constants is slow, and needless in a Swift program.
-	if e.hasRuntime || e.needs("libHS") || !isSwift && e.holdsText("(GHC version %s for %s)") {
-		languages = append(languages, e.haskell())
+	if e.haskell != nil {
+		languages = append(languages, Language{names.Haskell.String(), known(e.haskell.Version), e.haskell.VersionBasis})
+	} else if e.mangled[names.Haskell] {
+		languages = append(languages, Language{Name: names.Haskell.String()})
 	}
 	if e.hasObjCClass() {
 		languages = append(languages, Language{Name: "Objective-C"})
@@ -99,17 +99,6 @@ func (e *evidence) languages() []Language {
 func (e *evidence) hasSection(prefixes ...string) bool {
 	return slices.ContainsFunc(e.Sections, func(s *image.Section) bool {
 		return s.Size > 0 && slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s.Name, prefix) })
-	})
-}
-
-func (e *evidence) needs(library string) bool {
-	return slices.ContainsFunc(e.Dependencies, func(d image.Dependency) bool { return strings.Contains(d.Name, library) })
-}
-
-func (e *evidence) holdsText(text string) bool {
-	return slices.ContainsFunc([]string{".rodata", "__cstring"}, func(name string) bool {
-		section := e.Section(name)
-		return section != nil && bytes.Contains(e.Contents(section), []byte(text))
 	})
 }
 

@@ -45,6 +45,10 @@ func (r *Report) suggest(p *program.Program) []Suggestion {
 	if len(r.Modules) > 0 {
 		add(r.Arch, "its Swift declarations", "dump")
 	}
+	if r.Counts.Constructors > 0 {
+		add(r.Arch, "its Haskell constructors", "dump")
+		add(r.Arch, "the largest of them", "layout")
+	}
 	// Types imported from C are filed under __C, which is no one's own code.
 	if i := slices.IndexFunc(r.Modules, func(m Module) bool { return !strings.HasPrefix(m.Name, "__C") }); i >= 0 {
 		pattern = regexp.QuoteMeta(r.Modules[i].Name + ".")

@@ -1,5 +1,5 @@
 // Package lookup finds a program's symbols by pattern, by name or by address.
-// In a stripped program it finds the names that Swift's metadata gives back.
+// In a stripped program it finds the names that the metadata gives back.
 package lookup
 
 import (
@@ -35,6 +35,7 @@ type Symbol struct {
 	Address   memory.Address `json:"address"`
 	Name      *string        `json:"name"` // Mangled; nil if it was recovered.
 	Display   string         `json:"display"`
+	Package   string         `json:"package,omitempty"` // A Haskell symbol's unit id.
 	Role      Role           `json:"role"`
 	Image     string         `json:"image"`
 	Size      *uint64        `json:"size"` // nil if the file does not record it.
@@ -93,6 +94,9 @@ func (c *candidate) result(p *program.Program) Symbol {
 	}
 	if !s.Recovered {
 		s.Name = new(strings.Clone(c.Name))
+	}
+	if parsed, ok := c.Haskell(); ok {
+		s.Package = parsed.Package()
 	}
 	if c.Size > 0 {
 		s.Size = new(c.Size)
@@ -154,7 +158,7 @@ func (r *Report) search(p *program.Program, q Query) error {
 		for batch := int(taken.Add(1)) - 1; batch < len(batches); batch = int(taken.Add(1)) - 1 {
 			for i := batch * batchSize; i < min((batch+1)*batchSize, total); i++ {
 				if i < len(own) {
-					c.set(program.Symbol{Symbol: own[i]})
+					c.set(p.Own(own[i]))
 				} else {
 					c.set(recovered[i-len(own)])
 				}

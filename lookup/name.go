@@ -10,7 +10,8 @@ import (
 // Name matches the symbols that go by name, which is a mangled name, a whole
 // demangled one, or a qualified one without its signature, such as App.greet or
 // App.Config.shared. A qualified name fits each overload, with its accessors,
-// thunks and descriptors; that of a type fits its metadata and descriptors.
+// thunks and descriptors; that of a type fits its metadata and descriptors. A Haskell
+// name, such as GHC.Base.++, fits its code, its closure and its worker.
 func Name(name string) Matcher {
 	m := &nameMatcher{name: name, bare: strings.TrimPrefix(name, "_")}
 	// A recovered symbol has no mangled name to compare with.
@@ -36,6 +37,9 @@ func (m *nameMatcher) matches(c *candidate) bool {
 	case !c.Recovered() && (c.Name == m.name || c.Name == m.bare):
 		return true
 	case c.tree == nil:
+		if parsed, ok := c.Haskell(); ok {
+			return c.Name == m.name || c.namesBinding(parsed, m.name)
+		}
 		return display != c.Name && namesForeignFunction(display, m.name)
 	}
 	var ok bool

@@ -43,6 +43,10 @@ const (
 	FunctionPointer       Role = "function pointer"
 	FieldOffset           Role = "field offset"
 	Cache                 Role = "cache"
+	Worker                Role = "worker" // Haskell's, as are the next three.
+	Dictionary            Role = "dictionary"
+	StaticClosure         Role = "static closure"
+	ConstructorTable      Role = "constructor table"
 	Variable              Role = "variable"
 	Data                  Role = "data" // Whatever else is not code.
 )
@@ -55,7 +59,7 @@ func Roles() []Role {
 		ProtocolWitness, ValueWitness, WitnessTable, ValueWitnessTable, WitnessTableAccessor,
 		Metadata, MetadataAccessor, TypeDescriptor, ProtocolDescriptor, ConformanceDescriptor,
 		MethodDescriptor, PropertyDescriptor, ContextDescriptor, ReflectionRecord,
-		FunctionPointer, FieldOffset, Cache, Variable, Data,
+		FunctionPointer, FieldOffset, Cache, Worker, Dictionary, StaticClosure, ConstructorTable, Variable, Data,
 	}
 }
 
@@ -79,8 +83,11 @@ func RoleOf(global *demangle.Node, isCode bool) Role {
 	return Data
 }
 
-// role is [RoleOf], for Objective-C's symbols too.
+// role is [RoleOf], for Objective-C's and Haskell's symbols too.
 func (c *candidate) role() Role {
+	if parsed, ok := c.Haskell(); ok {
+		return haskellRole(parsed)
+	}
 	switch {
 	case c.tree != nil:
 	case objc.IsMethodName(c.Name):

@@ -1,5 +1,5 @@
 // Package names demangles a symbol's name, whichever language it comes from:
-// Swift, C++ or Rust. It accepts the extra underscore that Mach-O puts first.
+// Swift, Haskell, C++ or Rust. It accepts the extra underscore that Mach-O puts first.
 package names
 
 import (
@@ -19,6 +19,7 @@ const (
 	Swift
 	CPlusPlus
 	Rust
+	Haskell
 )
 
 // String returns the language's usual name.
@@ -30,6 +31,8 @@ func (l Language) String() string {
 		return "C++"
 	case Rust:
 		return "Rust"
+	case Haskell:
+		return "Haskell"
 	}
 	return "unknown"
 }
@@ -60,6 +63,8 @@ func languageOfExact(name string) Language {
 		return Rust
 	case strings.HasPrefix(name, "_Z"), strings.HasPrefix(name, "___Z"): // the second is a block
 		return CPlusPlus
+	case isHaskell(name):
+		return Haskell
 	}
 	return Unknown
 }
@@ -118,6 +123,9 @@ const (
 // for concurrent use, and suits [demangle.Filter]'s Foreign field.
 func AppendForeign(dst []byte, name string) (out []byte, ok bool) {
 	language, bare := identify(name)
+	if language == Haskell {
+		return AppendHaskell(dst, bare)
+	}
 	if language == Unknown || language == Swift || len(bare) > maxForeignName {
 		return dst, false
 	}

@@ -3,6 +3,7 @@ package program
 import (
 	"slices"
 
+	"github.com/bonnet/bonnet/ghc/zcode"
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/names"
@@ -15,11 +16,21 @@ type Symbol struct {
 	image.Symbol
 	Tree *demangle.Node
 
-	fromObjC bool
+	recovered bool // It has a Name, though the image does not.
+	inHaskell bool // GHC built the image.
+}
+
+// Own returns one of the image's own symbols as the program reads it.
+func (p *Program) Own(s image.Symbol) Symbol { return Symbol{Symbol: s, inHaskell: p.Haskell() != nil} }
+
+// Haskell takes the symbol's name apart, if that is Haskell's.
+func (s Symbol) Haskell() (zcode.Symbol, bool) {
+	parsed, ok := zcode.Parse(s.Name)
+	return parsed, ok && (s.inHaskell || parsed.Certain())
 }
 
 // Recovered reports whether the symbol was lost, and the metadata gave it back.
-func (s Symbol) Recovered() bool { return s.Tree != nil || s.fromObjC }
+func (s Symbol) Recovered() bool { return s.Tree != nil || s.recovered }
 
 // String returns the demangled name. For many symbols, use a [Speller].
 func (s Symbol) String() string {
@@ -47,6 +58,9 @@ func (sp *Speller) Append(dst []byte, s Symbol) ([]byte, *demangle.Node) {
 	if s.Tree != nil {
 		return append(dst, s.Tree.String()...), nil // This says why it does not print.
 	}
+	if parsed, ok := s.Haskell(); ok {
+		return parsed.Append(dst), nil
+	}
 	if out, ok := names.AppendForeign(dst, s.Name); ok {
 		return out, nil
 	}
@@ -63,6 +77,7 @@ func (p *Program) recoverSymbols() (recovered []Symbol, err error) {
 		return nil, err
 	}
 	err = memory.Guard(func() error {
+		p.Haskell() // Own relies on it, and may run outside a guard.
 		// Xcode can strip Swift's symbols alone, so Image.Stripped is not enough.
 		isPrivateSwift := func(s image.Symbol) bool { return !s.Exported && demangle.IsMangled(s.Name) }
 		if !p.Image.Stripped() && slices.ContainsFunc(own, isPrivateSwift) {
@@ -79,10 +94,25 @@ func (p *Program) recoverSymbols() (recovered []Symbol, err error) {
 		}
 		for addr, name := range p.ObjC().Names() {
 			if section := p.Image.SectionAt(addr); section != nil && !named[addr] {
-				recovered = append(recovered, Symbol{Symbol: image.Symbol{Name: name, Address: addr, Code: section.Code}, fromObjC: true})
+				recovered = append(recovered, Symbol{Symbol: image.Symbol{Name: name, Address: addr, Code: section.Code}, recovered: true})
 			}
 		}
+		recovered = append(recovered, p.constructorSymbols(named)...)
 		return nil
 	})
 	return recovered, err
+}
+
+// constructorSymbols names the Haskell constructor tables that are not yet named.
+func (p *Program) constructorSymbols(named map[memory.Address]bool) (symbols []Symbol) {
+	if p.Haskell() == nil {
+		return nil
+	}
+	for _, c := range p.Haskell().Constructors() {
+		if !named[c.Table.Info] {
+			name := zcode.Mangle(c.Package, c.Module, c.Name.Name, zcode.ConstructorInfo)
+			symbols = append(symbols, Symbol{Symbol: image.Symbol{Name: name, Address: c.Table.Info, Code: true}, recovered: true, inHaskell: true})
+		}
+	}
+	return symbols
 }

@@ -32,7 +32,7 @@ func (p *Program) buildTable() (*Table, error) {
 	}
 	symbol := func(i int) Symbol {
 		if i < len(own) {
-			return Symbol{Symbol: own[i]}
+			return p.Own(own[i])
 		}
 		return recovered[i-len(own)]
 	}

@@ -16,8 +16,9 @@ import (
 
 // The values of --lang. Without it, arguments are langAll and the filter is langSwift.
 const (
-	langSwift = "swift"
-	langAll   = "all"
+	langSwift   = "swift"
+	langHaskell = "haskell"
+	langAll     = "all"
 )
 
 // demangleFlags are swift-demangle's flags and our own. They are declared to
@@ -42,7 +43,7 @@ func (f *demangleFlags) declare(cmd *cobra.Command) {
 	set := cmd.Flags()
 	f.declared = set
 	set.BoolVar(&f.explain, "explain", false, "take each name apart, and say what each piece means")
-	set.StringVar(&f.lang, "lang", "", "the `LANGUAGES` to demangle: swift (the filter's default), or all, which adds C++ and Rust")
+	set.StringVar(&f.lang, "lang", "", "the `LANGUAGES` to demangle: swift (the filter's default), haskell, or all, which adds C++ and Rust")
 	set.BoolVar(&f.compact, "compact", false, `leave out "NAME ---> "`)
 	set.BoolVar(&f.simplified, "simplified", false, "print short names, with no modules or parameter types")
 	set.BoolVar(&f.noSugar, "no-sugar", false, "print Swift.Optional<T> for T?, and likewise for arrays and dictionaries")
@@ -105,8 +106,8 @@ func (f *demangleFlags) flagSet() *flag.FlagSet {
 }
 
 func (f *demangleFlags) check() error {
-	if f.lang != "" && f.lang != langSwift && f.lang != langAll {
-		return fmt.Errorf("--lang is %s or %s, not %q", langSwift, langAll, f.lang)
+	if f.lang != "" && f.lang != langSwift && f.lang != langHaskell && f.lang != langAll {
+		return fmt.Errorf("--lang is %s, %s or %s, not %q", langSwift, langHaskell, langAll, f.lang)
 	}
 	if (f.explain || f.json) && (f.expand || f.treeOnly || f.classify) {
 		return errors.New("--expand, --tree-only and --classify do not go with --explain or --json")

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"strings"
+
 	"github.com/bonnet/bonnet/internal/render"
 	"github.com/bonnet/bonnet/names"
 	"github.com/bonnet/bonnet/swift/demangle"
@@ -15,6 +17,7 @@ type demangledName struct {
 	Name     string           `json:"name"`
 	Language *string          `json:"language"`
 	Display  *string          `json:"display"`
+	Package  string           `json:"package,omitempty"` // a Haskell name's unit id
 	Problem  string           `json:"problem,omitempty"` // why Display or Pieces is missing
 	Pieces   []demangle.Piece `json:"pieces,omitzero"`   // with --explain
 }
@@ -42,10 +45,20 @@ func (f *demangleFlags) describeName(name string) demangledName {
 	if f.explain {
 		described.Pieces = []demangle.Piece{}
 	}
+	if symbol, ok := f.haskell(name); ok {
+		described.Language, described.Display, described.Package = new(names.Haskell.String()), new(symbol.String()), symbol.Package()
+		if f.explain {
+			for _, piece := range symbol.Explain() {
+				piece.Offset += len(name) - len(strings.TrimPrefix(name, "_")) // Mach-O's underscore
+				described.Pieces = append(described.Pieces, demangle.Piece(piece))
+			}
+		}
+		return described
+	}
 	if text, ok := f.foreign(name); ok {
 		described.Language, described.Display = new(names.LanguageOf(name).String()), new(string(text))
 		if f.explain {
-			described.Problem = "only Swift names can be taken apart"
+			described.Problem = "only Swift and Haskell names can be taken apart"
 		}
 		return described
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/bonnet/bonnet/ghc"
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/info"
 )
@@ -43,6 +44,13 @@ func Info(w *Writer, r *info.Report) {
 	if n := r.Counts; n.ObjCClasses+n.ObjCCategories+n.ObjCProtocols > 0 {
 		fact("Objective-C", fmt.Sprintf("%s known to its runtime, %s, %s", Count(n.ObjCClasses, "class", "classes"),
 			Count(n.ObjCCategories, "category", "categories"), Count(n.ObjCProtocols, "protocol", "protocols")))
+	}
+	if r.Runtime != nil {
+		fact("GHC runtime", r.Runtime.String())
+	}
+	if len(r.Packages) > 0 {
+		fact("Haskell", Count(r.Counts.Constructors, "constructor", "constructors")+", "+Count(len(r.Packages), "package", "packages"))
+		fact("Packages", describePackages(r.Packages)...)
 	}
 	fact("Modules", describeModules(r.Modules)...)
 	fact("Libraries", describeLibraries(r.Libraries)...)
@@ -118,6 +126,20 @@ func describeModules(modules []info.Module) (lines []string) {
 			line += ", " + Count(m.Protocols, "protocol", "protocols")
 		}
 		lines = append(lines, line)
+	}
+	return lines
+}
+
+// describePackages fills lines with names and versions.
+func describePackages(packages []ghc.Package) (lines []string) {
+	const width = 90
+	for _, p := range packages {
+		text := p.Name + optional("-", p.Version, "")
+		if last := len(lines) - 1; last >= 0 && len(lines[last])+len(text) < width {
+			lines[last] += " " + text
+		} else {
+			lines = append(lines, text)
+		}
 	}
 	return lines
 }
