@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/bonnet/bonnet/code"
+	"github.com/bonnet/bonnet/ghc/stg"
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/lookup"
 	"github.com/bonnet/bonnet/memory"
@@ -36,6 +37,7 @@ type Listing struct {
 	query   Query
 	table   *program.Table
 	finder  *sites.Finder
+	haskell *stg.Code        // nil unless GHC built the program.
 	types   *metadata.Reader // Apart from the program's, as a name that is only guessed at is no damage.
 	sources sourceFiles
 
@@ -62,6 +64,9 @@ func Select(p *program.Program, q Query) (*Listing, error) {
 		return memory.Guard(func() (err error) {
 			if l.table, err = p.Table(); err == nil {
 				l.finder, err = sites.NewFinder(p)
+			}
+			if err == nil {
+				l.haskell, err = p.STG()
 			}
 			return err
 		})
@@ -129,6 +134,7 @@ func (l *Listing) chooseMatches(matches *lookup.Report) {
 	for _, s := range matches.Symbols {
 		if f, _, ok := l.table.Bounds(s.Address); ok && l.isWanted(s.Address) {
 			l.chosen = append(l.chosen, choice{f, s.Display})
+			l.chooseLocals(f)
 		}
 	}
 	switch {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bonnet/bonnet/code"
+	"github.com/bonnet/bonnet/ghc/stg"
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
@@ -23,6 +24,7 @@ type worker struct {
 	spellings memo[string, spelling]
 	names     memo[memory.Pointer, string]
 
+	body    stg.Body
 	decoded []code.Instruction
 	facts   []fact // One for each of decoded.
 }
@@ -74,17 +76,18 @@ func (w *worker) heading(c choice) *Function {
 			f.Name = &s.Name
 		}
 	}
+	if f.Display == nil {
+		if name := w.localName(c.Address); name != "" {
+			f.Display, f.Recovered = &name, true
+		}
+	}
 	f.Inferred = !recorded && (f.Name == nil || w.image.Stripped())
 	return f
 }
 
 func (w *worker) instructions(f image.Function) []Instruction {
 	text := code.Bytes(w.image, f)
-	w.decoded = code.Append(w.decoded[:0], w.image.Arch, text, f.Address)
-	// Mach-O counts the padding that follows a function as part of it.
-	for n := len(w.decoded); n > 1 && w.decoded[n-1].Op == code.Nop; n-- {
-		w.decoded = w.decoded[:n-1]
-	}
+	isHaskell := w.decode(f, text)
 	w.trace()
 	digits := hex.EncodeToString(text)
 	out := make([]Instruction, len(w.decoded))
@@ -100,9 +103,13 @@ func (w *worker) instructions(f image.Function) []Instruction {
 			w.nameTarget(&out[i], in)
 		}
 	}
-	for _, site := range w.finder.Sites(f) {
-		if i, ok := w.indexOf(site.Address); ok {
-			out[i].Costs = append(out[i].Costs, Cost{string(site.Kind), site.Text})
+	if isHaskell {
+		w.annotateHaskell(out)
+	} else {
+		for _, site := range w.finder.Sites(f) {
+			if i, ok := w.indexOf(site.Address); ok {
+				out[i].Costs = append(out[i].Costs, Cost{string(site.Kind), site.Text})
+			}
 		}
 	}
 	for _, addr := range w.query.Addresses {
@@ -171,7 +178,7 @@ func (w *worker) name(p memory.Pointer) string {
 		if !p.IsImport() {
 			symbols := w.table.Containing(p.Address)
 			if len(symbols) == 0 {
-				return ""
+				return w.localName(p.Address)
 			}
 			symbol, offset = symbols[0], int64(p.Address-symbols[0].Address)
 		}

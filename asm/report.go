@@ -44,10 +44,13 @@ type Instruction struct {
 	Operands string         `json:"operands"` // With a label or a name for a direct target.
 	// Target is where a direct call, jump or branch leads, past any stub. It is 0
 	// for an import.
-	Target    memory.Address `json:"target,omitempty"`
-	Reference *Reference     `json:"reference,omitempty"`
-	Costs     []Cost         `json:"costs,omitempty"`
-	Asked     bool           `json:"asked,omitempty"` // It holds one of [Query].Addresses.
+	Target memory.Address `json:"target,omitempty"`
+	// InfoTable describes the table of GHC's that lies just before it.
+	InfoTable string     `json:"info_table,omitempty"`
+	Remark    string     `json:"remark,omitempty"` // What it does, where that is no cost.
+	Reference *Reference `json:"reference,omitempty"`
+	Costs     []Cost     `json:"costs,omitempty"`
+	Asked     bool       `json:"asked,omitempty"` // It holds one of [Query].Addresses.
 }
 
 // A Reference is the data that an instruction refers to, or builds.
@@ -67,8 +70,10 @@ const (
 	SmallString ReferenceKind = "small_string" // A Swift String that fits in two registers.
 	ObjCString  ReferenceKind = "objc_string"
 	Selector    ReferenceKind = "selector"
-	TypeName    ReferenceKind = "type_name" // A mangled name, from which the runtime makes metadata.
-	Unnamed     ReferenceKind = "unnamed"   // The text is its section's name.
+	TypeName    ReferenceKind = "type_name"    // A mangled name, from which the runtime makes metadata.
+	InfoPointer ReferenceKind = "info_pointer" // The header of a Haskell closure or stack frame.
+	Closure     ReferenceKind = "closure"      // A static closure of Haskell's, with any tag.
+	Unnamed     ReferenceKind = "unnamed"      // The text is its section's name.
 )
 
 // A Cost is a hidden cost of an instruction, of a kind that package sites lists.

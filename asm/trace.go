@@ -36,6 +36,11 @@ func (w *worker) trace() {
 			w.facts[target].label = 1
 		}
 	}
+	for _, table := range w.body.Tables {
+		if i, ok := w.indexOf(table.Info); ok && i > 0 { // A continuation.
+			w.facts[i].label = 1
+		}
+	}
 	labels := 0
 	for i := range w.facts {
 		if w.facts[i].label != 0 {

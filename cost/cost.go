@@ -1,4 +1,4 @@
-// Package cost ranks the hidden costs of a program by function, line, type or module.
+// Package cost ranks the hidden costs of a program by function, line, type, module or package.
 // It counts sites in the code, not executions of them.
 package cost
 
@@ -66,9 +66,12 @@ func rank(p *program.Program, opts Options) (*Report, error) {
 	}
 
 	r := &Report{By: opts.By, Functions: []*Function{}, Groups: []*Group{}, Searched: len(functions), Blind: s.finder.Blind()}
-	r.Total.Costs.blind = r.Blind != ""
+	r.Total.Costs, r.Rest.Costs = s.zero, s.zero
 	for i, kind := range kinds {
-		if s.wanted[i] {
+		if s.zero.haskell {
+			kind = inHaskell(kind)
+		}
+		if s.wanted[i] && (s.zero.haskell || kind.Name != sites.Thunk) {
 			r.Kinds = append(r.Kinds, kind)
 		}
 	}
@@ -86,7 +89,7 @@ func rank(p *program.Program, opts Options) (*Report, error) {
 			s.identify(&mem, f)
 		}
 	}
-	r.Notes, r.Problems = notes(functions), p.Problems()
+	r.Notes, r.Problems = s.notes(functions), p.Problems()
 	return r, nil
 }
 
@@ -94,8 +97,12 @@ func hasLines(img *image.Image) bool {
 	return img.HasDWARF() || img.DebugFile() != nil && img.DebugFile().HasDWARF()
 }
 
-func notes(functions []*Function) []string {
+func (s *survey) notes(functions []*Function) []string {
 	notes := []string{"These are sites in the code, not executions: a site may never run."}
+	if s.haskell != nil {
+		return append(notes, "A heap check is for the most that any path after it needs. A function includes its local closures.",
+			"Code without a symbol has the module or package that the names on both sides of it share.")
+	}
 	if slices.ContainsFunc(functions, func(f *Function) bool { return f.Unnamed && f.Count > 0 }) {
 		notes = append(notes, "Functions that have lost their names go by their addresses, and have no type or module.")
 	}

@@ -5,7 +5,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/bonnet/bonnet/ghc/stg"
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/names"
@@ -21,8 +23,10 @@ type survey struct {
 	finder    *sites.Finder
 	functions []image.Function
 	wanted    [len(kinds)]bool
-	blind     bool
-	helpers   bool // Give helpers rows of their own.
+	zero      Counts // With what is true of all the program's counts.
+	haskell   *stg.Code
+	origins   func() []origin // By procedure.
+	helpers   bool            // Give helpers rows of their own.
 	// namesLater says that only the rows which are kept need their names.
 	namesLater bool
 }
@@ -42,8 +46,10 @@ func newSurvey(p *program.Program, opts Options) (_ *survey, err error) {
 	if s.finder, err = sites.NewFinder(p); err != nil {
 		return nil, err
 	}
-	s.blind = s.finder.Blind() != ""
-	return s, nil
+	s.zero = Counts{blind: s.finder.Blind() != "", haskell: p.Haskell() != nil}
+	s.origins = sync.OnceValue(s.findOrigins)
+	s.haskell, err = p.STG()
+	return s, err
 }
 
 // measure returns the costs of fn, or nil if it is left out.
@@ -52,7 +58,7 @@ func (s *survey) measure(mem *scratch, fn image.Function) *Function {
 	if !s.namesLater && !s.identify(mem, f) || !s.helpers && s.finder.IsHelper(fn) {
 		return nil
 	}
-	f.Costs.blind = s.blind
+	f.Costs = s.zero
 	keepSites := s.Sites || s.By == ByLine
 	mem.sites = s.finder.AppendSites(mem.sites[:0], fn)
 	for i := range mem.sites {
@@ -61,7 +67,7 @@ func (s *survey) measure(mem *scratch, fn image.Function) *Function {
 			continue
 		}
 		kind := indexOf(site.Kind)
-		f.addSite(kind, site.LoopDepth, s.wanted[kind])
+		f.addSite(kind, site.LoopDepth, site.Bytes, s.wanted[kind])
 		if keepSites && (s.wanted[kind] || s.By == ByLine) {
 			f.Sites = append(f.Sites, Site{
 				Address: site.Address, Kind: site.Kind, Text: site.Text, Type: known(site.Type), Member: known(site.Member),
@@ -86,9 +92,11 @@ type scratch struct {
 // whether one does.
 func (s *survey) identify(mem *scratch, f *Function) bool {
 	symbols := s.table.StartingAt(f.Address)
+	origin := s.originOf(f)
+	f.Package, f.Module = known(origin.unit), known(origin.module)
 	if len(symbols) == 0 {
 		f.Display, f.Unnamed = "unnamed function at "+f.Address.String(), true
-		return s.program.IsUserCode("", nil) && s.allows("", f.Display, "")
+		return s.program.IsUserCode("", nil) && s.allows("", f.Display, origin.module)
 	}
 	named := false
 	for _, symbol := range symbols {
@@ -98,7 +106,7 @@ func (s *survey) identify(mem *scratch, f *Function) bool {
 			continue
 		}
 		owner := names.OwnerOf(tree)
-		module := cmp.Or(owner.Module, s.program.SourceModule)
+		module := cmp.Or(owner.Module, origin.module, s.program.SourceModule)
 		if named || !s.allows(symbol.Name, memory.String(text), module) {
 			if len(symbols) > 1 {
 				f.Aliases = append(f.Aliases, string(text))

@@ -11,16 +11,17 @@ const (
 	ByLine     Grouping = "line"
 	ByType     Grouping = "type"
 	ByModule   Grouping = "module"
+	ByPackage  Grouping = "package" // Only Haskell's functions have one.
 )
 
-// group sums functions by line, type or module, in the order of first appearance.
+// group sums functions by line, type, module or package, in the order of first appearance.
 func (s *survey) group(functions []*Function) (groups []*Group) {
 	byName := map[string]*Group{}
 	named := func(name string) *Group {
 		g := byName[name]
 		if g == nil {
 			g = &Group{Name: name}
-			g.Costs.blind = s.blind
+			g.Costs = s.zero
 			byName[name], groups = g, append(groups, g)
 		}
 		return g
@@ -33,7 +34,7 @@ func (s *survey) group(functions []*Function) (groups []*Group) {
 		for _, site := range f.Sites {
 			g, kind := named(lineName(f, site.Source)), indexOf(site.Kind)
 			g.Source = site.Source
-			g.addSite(kind, site.LoopDepth, s.wanted[kind])
+			g.addSite(kind, site.LoopDepth, site.Bytes, s.wanted[kind])
 		}
 	}
 	return groups
@@ -41,12 +42,18 @@ func (s *survey) group(functions []*Function) (groups []*Group) {
 
 func ownerName(f *Function, by Grouping) string {
 	switch {
+	case by == ByPackage && f.Package != nil:
+		return *f.Package
+	case by == ByPackage:
+		return "(no known package)"
 	case by == ByType && f.Type != nil:
 		return *f.Type
 	case by == ByType && f.Module != nil:
 		return "(no type, in " + *f.Module + ")"
 	case f.Module != nil:
 		return *f.Module
+	case f.Package != nil:
+		return "(no known module, in " + *f.Package + ")"
 	case f.Unnamed:
 		return "(unnamed functions)"
 	}

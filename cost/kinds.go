@@ -46,6 +46,8 @@ var kinds = [...]Kind{
 		"Work on a local copy and store it once, or keep the state in a struct.", true},
 	{sites.Metadata, 2, "A type's metadata or witness table is built on first use, then looked up.",
 		"Let the generic be specialised, or use a concrete type.", true},
+	{sites.Thunk, 10, "A thunk keeps its free variables alive until it is forced, and is then updated.",
+		"If the value is always needed, force it with a bang pattern, seq or a strict field.", true},
 }
 
 // Kinds returns every kind, in the order that reports list them.

@@ -29,6 +29,7 @@ type Function struct {
 	Aliases []string       `json:"aliases,omitempty"` // Identical functions that share its code.
 	Address memory.Address `json:"address"`
 	Size    uint64         `json:"size"`
+	Package *string        `json:"package,omitempty"` // A Haskell unit id.
 	Module  *string        `json:"module"`
 	Type    *string        `json:"type"`
 	Tally
@@ -56,7 +57,7 @@ type Position struct {
 	Line int    `json:"line"`
 }
 
-// A Group is the costs of one line, type or module.
+// A Group is the costs of one line, type, module or package.
 type Group struct {
 	Name   string    `json:"name"`
 	Source *Position `json:"source,omitempty"` // For a line.

@@ -23,6 +23,11 @@ func (p *Program) findFunctions() (functions []image.Function, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if haskell, err := p.STG(); err != nil {
+		return nil, err
+	} else if haskell != nil {
+		return haskellFunctions(haskell, t.Symbols), nil
+	}
 	known := slices.Clone(t.functions)
 	for _, s := range t.Symbols {
 		if s.Code {
@@ -65,6 +70,9 @@ func (t *Table) Bounds(addr memory.Address) (f image.Function, inferred, ok bool
 			return sized, false, true
 		}
 		start = max(start, sized.End())
+	}
+	if haskell, _ := t.stg(); haskell != nil { // What is left is an info table, or padding.
+		return image.Function{}, false, false
 	}
 	for _, f := range code.Sweep(nil, t.image, start, end) {
 		if f.Address <= addr && addr < f.End() {

@@ -11,6 +11,7 @@ import (
 	"github.com/bonnet/bonnet/code"
 	"github.com/bonnet/bonnet/container"
 	"github.com/bonnet/bonnet/ghc"
+	"github.com/bonnet/bonnet/ghc/stg"
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/objc"
 	"github.com/bonnet/bonnet/sourcemap"
@@ -40,6 +41,7 @@ type Program struct {
 	objc      func() *objc.Catalog
 	objcRead  atomic.Bool
 	haskell   func() *ghc.Catalog
+	stg       func() (*stg.Code, error)
 	recovered func() ([]Symbol, error)
 	table     func() (*Table, error)
 	functions func() ([]image.Function, error)
@@ -57,6 +59,7 @@ func New(img *image.Image) *Program {
 		return objc.Read(img)
 	})
 	p.haskell = sync.OnceValue(func() *ghc.Catalog { return ghc.Read(img) })
+	p.stg = sync.OnceValues(p.findSTG)
 	p.recovered = sync.OnceValues(p.recoverSymbols)
 	p.table = sync.OnceValues(p.buildTable)
 	p.functions = sync.OnceValues(p.findFunctions)

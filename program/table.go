@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/bonnet/bonnet/ghc/stg"
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/memory"
 )
@@ -17,6 +18,7 @@ type Table struct {
 
 	image     *image.Image
 	functions []image.Function
+	stg       func() (*stg.Code, error)
 	complete  bool // Nothing was stripped, so one symbol lasts until the next.
 }
 
@@ -52,7 +54,7 @@ func (p *Program) buildTable() (*Table, error) {
 		}
 		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.index, b.index))
 	})
-	t := &Table{Symbols: make([]Symbol, len(keys)), image: p.Image, functions: functions}
+	t := &Table{Symbols: make([]Symbol, len(keys)), image: p.Image, functions: functions, stg: p.STG}
 	for i, k := range keys {
 		t.Symbols[i] = symbol(int(k.index))
 	}
@@ -129,6 +131,9 @@ func (t *Table) Preceding(addr memory.Address) []Symbol {
 
 // Function returns the bounds of the function that holds addr, named or not.
 func (t *Table) Function(addr memory.Address) (image.Function, bool) {
+	if procedure, ok := t.procedure(addr); ok {
+		return procedure, true
+	}
 	if last, ok := t.lastFunction(addr); ok && uint64(addr-last.Address) < last.Size {
 		return last, true
 	}

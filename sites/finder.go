@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/bonnet/bonnet/code"
+	"github.com/bonnet/bonnet/ghc/stg"
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
@@ -19,6 +20,7 @@ type Finder struct {
 	image   *image.Image
 	table   *program.Table
 	linkage *code.Linkage
+	haskell *stg.Code // nil unless GHC built the program.
 
 	symbols  cache[*symbol] // By their own address.
 	callees  cache[*symbol] // By an address that is called.
@@ -37,7 +39,8 @@ func NewFinder(p *program.Program) (*Finder, error) {
 	}
 	f := &Finder{convention: conventionOf(p.Image.Arch), program: p, image: p.Image, table: table, linkage: p.Linkage()}
 	f.called, f.blind = sync.OnceValue(f.findCalled), sync.OnceValue(f.whyBlind)
-	return f, nil
+	f.haskell, err = p.STG()
+	return f, err
 }
 
 // Sites returns the sites of fn by address, with those of the helpers that it calls.
@@ -45,6 +48,9 @@ func (f *Finder) Sites(fn image.Function) []Site { return f.AppendSites(nil, fn)
 
 // AppendSites appends the [Finder.Sites] of fn to dst.
 func (f *Finder) AppendSites(dst []Site, fn image.Function) []Site {
+	if f.haskell != nil {
+		return f.appendHaskell(dst, fn)
+	}
 	s := search{Finder: f, root: f.symbolAt(fn.Address), budget: baseBudget + budgetPerByte*int(min(fn.Size, uint64(len(f.image.Data))))}
 	body := s.open(fn)
 	defer body.close()
@@ -53,8 +59,13 @@ func (f *Finder) AppendSites(dst []Site, fn image.Function) []Site {
 
 // IsHelper reports whether fn is a helper that the compiler made, whose cost is
 // given to its callers: an outlined or merged function, a dispatch thunk, a metadata
-// accessor or a bare allocating initialiser. A sum over a program leaves those out.
+// accessor, a bare allocating initialiser or a local closure of Haskell's.
+// A sum over a program leaves those out.
 func (f *Finder) IsHelper(fn image.Function) bool {
+	if f.haskell != nil {
+		i, ok := f.haskell.StartingAt(fn.Address)
+		return ok && f.haskell.Procedures[i].Local
+	}
 	sym := f.symbolAt(fn.Address)
 	// What is only ever reached through a table has no caller to take its cost.
 	if !sym.isNamed() && !f.called()[fn.Address] {
@@ -76,6 +87,9 @@ func (f *Finder) IsHelper(fn image.Function) bool {
 func (f *Finder) Blind() string { return f.blind() }
 
 func (f *Finder) whyBlind() string {
+	if why := f.program.WhyNoSTG(); why != "" {
+		return why
+	}
 	img := f.image
 	isSwift := func(s *image.Section) bool { return strings.Contains(s.Name, "swift5_") }
 	isRuntime := func(d image.Dependency) bool { return strings.Contains(d.Name, "libswiftCore") }

@@ -1,6 +1,6 @@
 // Package sites finds the instructions of a function that carry a hidden cost:
 // allocations, reference counting, dynamic calls, casts, bridging, exclusivity
-// checks and metadata lookups. It says what each one is in the program's own names.
+// checks, metadata lookups and thunks. It says what each one is in the program's own names.
 //
 // A site is a place in the code, not an execution of it.
 package sites
@@ -27,11 +27,14 @@ const (
 	Metadata     Kind = "metadata"
 )
 
+// Thunk is the kind of cost that only Haskell has. It also has Alloc and UnknownCall.
+const Thunk Kind = "thunk"
+
 // Kinds returns every kind, in the order that reports list them.
 func Kinds() []Kind {
 	return []Kind{
 		Alloc, Retain, Release, VTableCall, WitnessCall, ClosureCall, ObjCSend,
-		ValueWitness, UnknownCall, Cast, Bridge, Exclusivity, Metadata,
+		ValueWitness, UnknownCall, Cast, Bridge, Exclusivity, Metadata, Thunk,
 	}
 }
 

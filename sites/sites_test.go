@@ -167,7 +167,7 @@ func TestRealProgram(t *testing.T) {
 	}
 	t.Logf("%v; %d allocations typed, %d selectors", count, typed, selectors)
 	for _, kind := range sites.Kinds() {
-		if count[kind] == 0 {
+		if count[kind] == 0 && kind != sites.Thunk {
 			t.Errorf("no site of kind %s", kind)
 		}
 	}

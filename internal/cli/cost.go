@@ -22,7 +22,7 @@ type costCommand struct {
 	log     *render.SARIF // nil until an image has been read for --sarif.
 }
 
-var costGroupings = []string{string(cost.ByFunction), string(cost.ByLine), string(cost.ByType), string(cost.ByModule)}
+var costGroupings = []string{string(cost.ByFunction), string(cost.ByLine), string(cost.ByType), string(cost.ByModule), string(cost.ByPackage)}
 
 func newCostCommand() *cobra.Command {
 	var c costCommand
@@ -31,7 +31,8 @@ func newCostCommand() *cobra.Command {
 		Short: "Rank hidden costs: allocations, retains, dynamic calls and casts",
 		Long: `Rank hidden costs: allocations, retains, dynamic calls and casts. It counts sites
 in the code, not executions. A site in a loop ranks higher, and the sites of an
-outlined or merged helper count towards its callers.
+outlined or merged helper count towards its callers. In a Haskell program it
+counts heap checks with their bytes, thunks built and unknown calls.
 
 REGEX is searched for in the names of functions. FILE may be a .swift source file,
 which is compiled with -O and the flags after "--". The kinds:
@@ -40,11 +41,12 @@ which is compiled with -O and the flags after "--". The kinds:
   bonnet cost App 'Parser\.next' --sites
   bonnet cost App --by line --kind alloc,cast --loops
   bonnet cost App --loops --sarif -o costs.sarif
+  bonnet cost pandoc --by package
   bonnet cost shapes.swift -- -Onone`,
 		RunE: c.run,
 	}
 	flags := cmd.Flags()
-	flags.StringVar((*string)(&c.options.By), "by", string(cost.ByFunction), "rank by `KEY`: function, line, type or module")
+	flags.StringVar((*string)(&c.options.By), "by", string(cost.ByFunction), "rank by `KEY`: function, line, type, module or package")
 	flags.IntVarP(&c.options.Limit, "limit", "n", 20, "show the first `N` rows, or 0 for all; JSON and SARIF have all unless this is given")
 	flags.StringSliceVar(&c.options.Modules, "module", nil, "only the functions of the module `NAME` (repeatable)")
 	flags.StringSliceVar(&c.kinds, "kind", nil, "rank by these `KINDS` alone")

@@ -94,6 +94,9 @@ func (t *asmText) function(f *asm.Function) {
 	for _, line := range f.Lines {
 		for i := range line.Instructions {
 			in := &line.Instructions[i]
+			if in.InfoTable != "" {
+				t.comment("info table " + in.InfoTable)
+			}
 			if in.Label != "" {
 				t.Styled(Keyword, in.Label+":")
 				t.EndLine()
@@ -196,6 +199,9 @@ func (t *asmText) instruction(in *asm.Instruction) {
 	}
 	if in.Reference != nil {
 		remark(Name, referenceText(in.Reference))
+	}
+	if in.Remark != "" {
+		remark(Faint, in.Remark)
 	}
 	for costs := in.Costs; len(costs) > 0; {
 		same := 1

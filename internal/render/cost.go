@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"strings"
@@ -51,6 +52,10 @@ func costTable(w *Writer, r *cost.Report, shown []cost.Kind) {
 	for _, kind := range shown {
 		columns = append(columns, Column{Title: kindTitle(kind.Name), Right: true})
 	}
+	allocated, hasBytes := r.Total.Costs.Bytes()
+	if hasBytes = hasBytes && allocated > 0; hasBytes {
+		columns = append(columns, Column{Title: "BYTES", Right: true})
+	}
 	columns = append(columns, Column{Title: strings.ToUpper(string(r.By)), Style: Name})
 	var rows [][]string
 	add := func(t *cost.Tally, name string) {
@@ -58,6 +63,9 @@ func costTable(w *Writer, r *cost.Report, shown []cost.Kind) {
 		for _, kind := range shown {
 			n, _ := t.Costs.Of(kind.Name)
 			row = append(row, dashIfZero(n))
+		}
+		if bytes, _ := t.Costs.Bytes(); hasBytes {
+			row = append(row, dashIfZero(int(bytes)))
 		}
 		rows = append(rows, append(row, name))
 	}
@@ -103,6 +111,9 @@ func moreRows(r *cost.Report) string {
 }
 
 func withAliases(f *cost.Function) string {
+	if f.Unnamed && f.Package != nil {
+		return f.Display + ", in " + optional("", cmp.Or(f.Module, f.Package), "")
+	}
 	if len(f.Aliases) == 0 {
 		return f.Display
 	}
