@@ -1,14 +1,20 @@
 package heap
 
 import (
+	"errors"
 	"fmt"
 
+	"github.com/bonnet/bonnet/ghc/closure"
+	haskell "github.com/bonnet/bonnet/ghc/objects"
 	"github.com/bonnet/bonnet/heap/graph"
 	"github.com/bonnet/bonnet/process"
 	"github.com/bonnet/bonnet/process/malloc"
 	"github.com/bonnet/bonnet/swift/live"
 	"github.com/bonnet/bonnet/swift/objects"
 )
+
+// Ready returns a [process.Options.Ready] that waits for a moment at which a heap can be read.
+func Ready() func(*process.Process) error { return haskell.Ready() }
 
 // Open finds the objects of a process. The heap is valid until the process is closed. Progress may be nil.
 func Open(p *process.Process, progress Progress) (*Heap, error) {
@@ -38,6 +44,15 @@ func Open(p *process.Process, progress Progress) (*Heap, error) {
 }
 
 func findLanguage(p *process.Process, blocks *malloc.Heap) (name string, language graph.Language, err error) {
+	if rt, err := closure.New(p); !errors.Is(err, closure.ErrNotHaskell) {
+		if err == nil {
+			language, err = haskell.Find(rt)
+		}
+		if err != nil {
+			return "", nil, fmt.Errorf("cannot read the heap of process %d: %w", p.PID, err)
+		}
+		return "Haskell", language, nil
+	}
 	runtime, err := live.New(p)
 	if err != nil {
 		return "", nil, fmt.Errorf("cannot read the heap of process %d: %w", p.PID, err)

@@ -1,6 +1,10 @@
 package closure
 
-import "github.com/bonnet/bonnet/memory"
+import (
+	"iter"
+
+	"github.com/bonnet/bonnet/memory"
+)
 
 // The heap is made of megablocks. Each opens with a descriptor for each of its blocks.
 const (
@@ -70,6 +74,22 @@ func (r *Runtime) Block(addr memory.Address) (Block, bool) {
 		}
 	}
 	return decodeBlock(d), true
+}
+
+// Chain yields the groups in the list that starts at a descriptor. A damaged list may have no end.
+func (r *Runtime) Chain(descriptor memory.Address) iter.Seq[Block] {
+	return func(yield func(Block) bool) {
+		for {
+			d, err := memory.Bytes(r.Process, descriptor, descriptorSize)
+			if err != nil {
+				return
+			}
+			if b := decodeBlock(d); descriptorOf(b.Start) != descriptor || !yield(b) {
+				return
+			}
+			descriptor = memory.Address(le.Uint64(d[descriptorLink:]))
+		}
+	}
 }
 
 func decodeBlock(d []byte) Block {

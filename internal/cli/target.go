@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bonnet/bonnet/heap"
 	"github.com/bonnet/bonnet/internal/render"
 	"github.com/bonnet/bonnet/process"
 )
@@ -53,7 +54,7 @@ func (t *target) only(cmd *cobra.Command, args []string) error {
 
 // snapshot opens all of the target's memory. A process is running again when it returns.
 func (t *target) snapshot() (*process.Process, error) {
-	return t.open(process.Snapshot, process.Options{Progress: copyProgress()})
+	return t.open(process.Snapshot, process.Options{Progress: copyProgress(), Ready: heap.Ready()})
 }
 
 // attach opens the target to read a little of it. A process stays stopped until
