@@ -57,10 +57,10 @@ func (h *Heap) Census(opts CensusOptions) *Census {
 	if h.account != nil {
 		c.Resident = h.account(h.language.Usage())
 	}
-	if opts.Strings {
+	if opts.Strings && !h.released {
 		c.Strings = h.duplicates(opts.Limit)
 	}
-	c.Origin = h.stamp()
+	c.Origin = h.stampReading()
 	return c
 }
 

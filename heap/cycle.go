@@ -146,7 +146,7 @@ func (h *Heap) advice(g *linked, knot graph.Knot, links []link) string {
 		from, to := g.Types[l.from], g.Types[l.to]
 		canBeWeak := to.Traits&(graph.Storage|graph.Closure) == 0
 		switch field := from.Name + "." + g.Labels.Name(l.label); {
-		case from.Traits&graph.Closure != 0 && canBeWeak:
+		case (from.Traits&graph.Closure != 0 || g.Labels.IsClosure(l.label)) && canBeWeak:
 			captured = append(captured, to.Name)
 		case from.Traits&(graph.Storage|graph.Closure) != 0 || !l.label.Named():
 		case canBeWeak:

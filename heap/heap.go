@@ -26,7 +26,8 @@ type Heap struct {
 	// account explains resident size, given the language's own rows. It may be nil.
 	account func([]graph.Usage) *Resident
 
-	linked func() (*linked, error)
+	linked   func() (*linked, error)
+	released bool
 }
 
 // Origin opens every report, and says how far it can be trusted.
@@ -40,6 +41,7 @@ type Origin struct {
 type linked struct {
 	*graph.Graph
 	entries    func() []graph.Root
+	waste      func() []graph.Finding
 	fates      func() []graph.Fate
 	paths      func() *graph.Paths
 	dominators func() *graph.Dominators
@@ -68,6 +70,7 @@ func (h *Heap) link() (*linked, error) {
 		return nil, err
 	}
 	l := &linked{Graph: g, entries: sync.OnceValue(g.Entries), fates: sync.OnceValue(g.Fates)}
+	l.waste = sync.OnceValue(func() []graph.Finding { return h.language.Findings(g) })
 	l.paths = sync.OnceValue(func() *graph.Paths {
 		h.progress("finding paths", 0, 1)
 		return g.ShortestPaths(l.entries())
@@ -77,6 +80,27 @@ func (h *Heap) link() (*linked, error) {
 		return g.Dominate(l.entries())
 	})
 	return l, nil
+}
+
+// Release reads all references, and then gives up the memory of the process if its language can do without, so that
+// [Heap.Top], [Heap.Why] and [Heap.Leaks] have its room to work in. Other reports are short from then on, and say so.
+func (h *Heap) Release() error {
+	g, err := h.linked()
+	if language, ok := h.language.(graph.Releaser); ok && err == nil {
+		g.waste()
+		language.Release()
+		h.account, h.released = nil, true
+	}
+	return err
+}
+
+// stampReading is stamp for a report that reads the process's memory.
+func (h *Heap) stampReading() Origin {
+	origin := h.stamp()
+	if h.released {
+		origin.Problems = append(origin.Problems, "the memory of the process was released before this report")
+	}
+	return origin
 }
 
 // stamp returns the origin of a report whose work is done, as a language meets problems while it works.

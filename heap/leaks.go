@@ -174,7 +174,7 @@ func (h *Heap) orphans(c *cause) Orphans {
 }
 
 func (h *Heap) findings(g *linked) (findings []Finding) {
-	for _, f := range h.language.Findings(g.Graph) {
+	for _, f := range g.waste() {
 		finding := Finding{Kind: f.Kind, Summary: f.Summary, Amount: Amount{f.Count, int64(f.Bytes)}, Advice: f.Advice}
 		if f.Example != graph.None {
 			finding.Holder = new(h.pathTo(g, f.Example))

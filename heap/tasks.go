@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bonnet/bonnet/heap/graph"
 	"github.com/bonnet/bonnet/memory"
 )
 
@@ -35,7 +36,10 @@ type Task struct {
 
 // Tasks returns the largest groups of tasks, or all if limit is 0.
 func (h *Heap) Tasks(limit int) *Tasks {
-	tasks := h.language.Tasks()
+	var tasks []graph.Task
+	if !h.released {
+		tasks = h.language.Tasks()
+	}
 	r := &Tasks{Count: len(tasks)}
 	groupOf := map[string]int{}
 	for _, t := range tasks {
@@ -59,6 +63,6 @@ func (h *Heap) Tasks(limit int) *Tasks {
 		return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Tasks[0].ID, b.Tasks[0].ID))
 	})
 	r.Groups, r.Rest = limited(r.Groups, limit)
-	r.Origin = h.stamp()
+	r.Origin = h.stampReading()
 	return r
 }

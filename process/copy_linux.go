@@ -190,5 +190,9 @@ func (p *pool) release() error {
 	if p.data == nil {
 		return nil
 	}
-	return unix.Munmap(p.data)
+	err := unix.Munmap(p.data)
+	if err == nil {
+		p.data = nil
+	}
+	return err
 }

@@ -29,7 +29,7 @@ func readLive(pid int, opts Options, whole bool) (_ *Process, err error) {
 		return nil, err
 	}
 	l := &live{Process: &Process{PID: pid}, proc: proc, tried: map[memory.Address]bool{}}
-	l.closers = append(l.closers, l.pool.release)
+	l.closers, l.forget = append(l.closers, l.pool.release), l.pool.release
 	defer func() {
 		if err != nil {
 			err = errors.Join(proc.explain(err), l.Close())

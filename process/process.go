@@ -34,6 +34,7 @@ type Process struct {
 	auxv     []byte // The auxiliary vector.
 	problems []error
 	closers  []func() error
+	forget   func() error // Gives back the memory that a copy takes.
 }
 
 // A Mapping is a range of addresses with one origin and one protection.
@@ -103,6 +104,17 @@ func (p *Process) problemf(format string, args ...any) {
 func (p *Process) Resume() {
 	if p.held != nil {
 		p.Pause = p.held.resume()
+	}
+}
+
+// Release gives up the target's memory, and keeps its modules, mappings and threads.
+// Every read fails from then on, and no bytes that were read may be used again.
+// It must not be called during a read.
+func (p *Process) Release() {
+	p.Resume()
+	p.spans, p.held, p.runs = nil, nil, func() []span { return nil }
+	if p.forget != nil {
+		_ = p.forget() // Close tries again, and reports it.
 	}
 }
 

@@ -82,25 +82,42 @@ func (l Label) General() Label {
 // Labels interns the names of fields. The zero value is ready, and is safe for concurrent use.
 type Labels struct {
 	mutex  sync.Mutex
-	names  []string
-	byName map[string]Label
+	names  []field
+	byName map[field]Label
+}
+
+type field struct {
+	name      string
+	isClosure bool
 }
 
 // Intern returns the label for a name. It takes a lock, so call it for each type and not for each object.
-func (t *Labels) Intern(name string) Label {
+func (t *Labels) Intern(name string) Label { return t.intern(field{name, false}) }
+
+// InternClosure is Intern for a field that holds a closure, whose edge may lead straight to what that captured.
+func (t *Labels) InternClosure(name string) Label { return t.intern(field{name, true}) }
+
+func (t *Labels) intern(f field) Label {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	label, ok := t.byName[name]
-	if !ok && name != "" && len(t.names) < int(numberMask) {
+	label, ok := t.byName[f]
+	if !ok && f.name != "" && len(t.names) < int(numberMask) {
 		if t.byName == nil {
-			t.byName = map[string]Label{}
+			t.byName = map[field]Label{}
 		}
-		name = strings.Clone(name) // it may be borrowed from the target
-		t.names = append(t.names, name)
+		f.name = strings.Clone(f.name) // it may be borrowed from the target
+		t.names = append(t.names, f)
 		label = Label(len(t.names))
-		t.byName[name] = label
+		t.byName[f] = label
 	}
 	return label
+}
+
+// IsClosure reports whether a label is from [Labels.InternClosure].
+func (t *Labels) IsClosure(l Label) bool {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return l.Named() && t.names[l-1].isClosure
 }
 
 // Name returns a label as text.
@@ -108,7 +125,7 @@ func (t *Labels) Name(l Label) string {
 	if l.Named() {
 		t.mutex.Lock()
 		defer t.mutex.Unlock()
-		return t.names[l-1]
+		return t.names[l-1].name
 	}
 	number := "*"
 	if n := l & numberMask; n != numberMask {

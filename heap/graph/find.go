@@ -14,7 +14,7 @@ const (
 
 // At returns the object that starts at an address, or None.
 func (s *Objects) At(address uint64) Object {
-	if o := s.floor(address); o != None && s.record(o).address == address {
+	if o := s.floor(address); o != None && s.Address(o) == address {
 		return o
 	}
 	return None
@@ -22,7 +22,7 @@ func (s *Objects) At(address uint64) Object {
 
 // Around returns the object whose bytes include an address, or None.
 func (s *Objects) Around(address uint64) Object {
-	if o := s.floor(address); o != None && address-s.record(o).address < max(s.Size(o), 1) {
+	if o := s.floor(address); o != None && address-s.Address(o) < max(s.Size(o), 1) {
 		return o
 	}
 	return None
@@ -45,16 +45,16 @@ func (s *Objects) floor(address uint64) Object {
 	r := &s.runs[low-1]
 	bucket := min((address-r.base)>>bucketShift+1, uint64(len(r.before)-1))
 	o := Object(r.before[bucket] - 1)
-	for s.record(o).address > address {
+	for s.Address(o) > address {
 		o--
 	}
 	return o
 }
 
 func (s *Objects) index() {
-	for start := 0; start < s.count; {
+	for start := 0; start < s.Len(); {
 		end := start + 1
-		for end < s.count && s.Address(Object(end))-s.Address(Object(end-1)) <= widestGap {
+		for end < s.Len() && s.Address(Object(end))-s.Address(Object(end-1)) <= widestGap {
 			end++
 		}
 		base := s.Address(Object(start))

@@ -9,20 +9,31 @@ const (
 	unknowable               // it has no count, or more strong references than its count allows
 )
 
+// largeCount stands for any count from itself up. Those are few, and are asked for again.
+const largeCount = 255
+
 // settle subtracts the strong references from each count. A conservative reference to an object whose count is used
 // up cannot own it, and becomes stale: so a leak is not hidden by an old pointer, or by its address in an integer.
-func (g *Graph) settle(counts []uint32) {
+func (g *Graph) settle(counts []uint8, counter Counter) {
 	g.claims = make([]claim, g.Len())
+	excess := map[Object]uint32{} // what is added to a count as it runs out
+	for o, count := range counts {
+		switch count {
+		case Uncounted:
+			g.claims[o] = unknowable
+		case largeCount:
+			g.claims[o], excess[Object(o)] = unexplained, counter.Count(Object(o))-largeCount
+		}
+	}
 	subtract := func(o Object) {
 		if counts[o] == 0 {
 			g.claims[o] = unknowable
-		} else {
-			counts[o]--
-		}
-	}
-	for o, count := range counts {
-		if count == Uncounted {
-			g.claims[o] = unknowable
+		} else if counts[o]--; counts[o] == 0 && g.claims[o] == unexplained {
+			more := min(excess[o], largeCount)
+			counts[o], excess[o] = uint8(more), excess[o]-more
+			if more == 0 {
+				g.claims[o] = explained
+			}
 		}
 	}
 	for _, r := range g.Roots {

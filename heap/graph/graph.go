@@ -37,9 +37,9 @@ func Link(language Language, progress func(done int)) (*Graph, error) {
 	g.ends = make([]uint32, g.Len())
 	g.chunks = make([][]Edge, (g.Len()+chunkSize-1)>>chunkShift)
 	counter, counted := language.(Counter)
-	var counts []uint32
+	var counts []uint8
 	if counted {
-		counts = make([]uint32, g.Len())
+		counts = make([]uint8, g.Len())
 	}
 
 	var workers errgroup.Group
@@ -54,7 +54,7 @@ func Link(language Language, progress func(done int)) (*Graph, error) {
 				scan(o, &row)
 				g.ends[o] = uint32(len(row.edges))
 				if counted {
-					counts[o] = counter.Count(o)
+					counts[o] = uint8(min(counter.Count(o), largeCount))
 				}
 			}
 			if edges.Add(int64(len(row.edges))) > maxIndex {
@@ -76,7 +76,7 @@ func Link(language Language, progress func(done int)) (*Graph, error) {
 
 	g.Roots = slices.DeleteFunc(slices.Clone(language.Roots()), func(r Root) bool { return r.To == None })
 	if counted {
-		g.settle(counts)
+		g.settle(counts, counter)
 	}
 	g.Roots = slices.DeleteFunc(g.Roots, func(r Root) bool { return !r.Kind.Holds() })
 	slices.SortStableFunc(g.Roots, func(a, b Root) int {

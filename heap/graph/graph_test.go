@@ -52,6 +52,21 @@ func (m *model) link(t testing.TB) *Graph {
 	return g
 }
 
+func TestLargeCounts(t *testing.T) {
+	for _, references := range []int{254, 255, 256, 510, 511, 2000} {
+		for surplus, want := range map[int]Fate{-1: Alive, 0: Leaked, 1: Suspected} {
+			m := newModel(t, 1)
+			for range references {
+				m.own(0, 0)
+			}
+			m.counts[0] = uint32(references + surplus)
+			if got := m.link(t).Fates()[0]; got != want {
+				t.Errorf("a count of %d with %d references has fate %d, want %d", m.counts[0], references, got, want)
+			}
+		}
+	}
+}
+
 // eachRandomHeap also passes the truth, in which every owning reference is strong. The graph sees some of those as
 // conservative, among others that own nothing.
 func eachRandomHeap(t *testing.T, check func(g *Graph, truth *model)) {

@@ -1,7 +1,7 @@
 // Package graph holds a heap as objects and labelled edges, and answers what keeps what alive. It knows no
 // language: one implements [Language], and [Link] builds the [Graph].
 //
-// Everything lies in flat arrays with 32-bit indexes, at 16 bytes an object and 8 an edge, and no algorithm
+// Everything lies in flat arrays with 32-bit indexes, at about 12 bytes an object and 8 an edge, and no algorithm
 // recurses, so a list may be as long as the heap.
 package graph
 
@@ -35,6 +35,12 @@ type Language interface {
 type Counter interface {
 	// Count returns how many strong references an object has, or [Uncounted]. It is called from many goroutines.
 	Count(Object) uint32
+}
+
+// Releaser is also implemented by a Language that can name roots without the program's memory.
+type Releaser interface {
+	// Release gives up that memory. Objects, RootName and Problems work as before, and nothing else may be called.
+	Release()
 }
 
 // Uncounted is the count of an object that lives whatever points to it, as it is immortal, foreign or being destroyed.

@@ -90,6 +90,16 @@ func analyse[R any](from *target, outputs []*output, report func(*heap.Heap) (R,
 	return report(h)
 }
 
+// analyseGraph is analyse for a report that needs only the references, and so can have the room of the target's copy.
+func analyseGraph[R any](from *target, outputs []*output, report func(*heap.Heap) (R, error)) (R, error) {
+	return analyse(from, outputs, func(h *heap.Heap) (r R, err error) {
+		if err := h.Release(); err != nil {
+			return r, err
+		}
+		return report(h)
+	})
+}
+
 // show writes a report, and then warns of what it lacks.
 func (f *heapFlags) show(report any, origin heap.Origin, text func(*render.Writer)) error {
 	if err := f.out.report(report, text); err != nil {

@@ -49,7 +49,7 @@ all that would be freed with it. A list or a tree of one type is one row.`,
 			if profile.path == "-" {
 				return usageError(cmd, "--pprof needs a file, as the report goes to standard output")
 			}
-			r, err := analyse(&f.from, []*output{&f.out, &profile}, func(h *heap.Heap) (*heap.Top, error) {
+			r, err := analyseGraph(&f.from, []*output{&f.out, &profile}, func(h *heap.Heap) (*heap.Top, error) {
 				if profile.path != "" {
 					whole, err := h.Top(0)
 					if err != nil {
@@ -86,7 +86,7 @@ func newHeapWhyCommand() *cobra.Command {
 			if len(args) != 1 || args[0] == "" {
 				return usageError(cmd, "why takes one ADDR or TYPE after its target")
 			}
-			r, err := analyse(&f.from, []*output{&f.out}, func(h *heap.Heap) (*heap.Why, error) { return h.Why(args[0], f.limit) })
+			r, err := analyseGraph(&f.from, []*output{&f.out}, func(h *heap.Heap) (*heap.Why, error) { return h.Why(args[0], f.limit) })
 			if errors.Is(err, heap.ErrNoMatch) {
 				warn("%v", err)
 				return statusNegative
@@ -109,7 +109,7 @@ such as a slice that keeps a large buffer alive. The status is 1 if there is any
   bonnet heap leaks core.4242 --json`,
 		Args: f.from.only,
 		RunE: func(*cobra.Command, []string) error {
-			r, err := analyse(&f.from, []*output{&f.out}, func(h *heap.Heap) (*heap.Leaks, error) { return h.Leaks(f.limit) })
+			r, err := analyseGraph(&f.from, []*output{&f.out}, func(h *heap.Heap) (*heap.Leaks, error) { return h.Leaks(f.limit) })
 			if err != nil {
 				return err
 			}

@@ -2,44 +2,26 @@ package malloc
 
 import (
 	"fmt"
-	"maps"
-	"math"
 	"slices"
+	"sync/atomic"
 
+	"github.com/bonnet/bonnet/internal/packed"
 	"github.com/bonnet/bonnet/memory"
 )
 
-// A blockList holds blocks in twelve bytes each.
+// A blockList is blocks in use, and the sum of their sizes.
 type blockList struct {
-	starts []memory.Address
-	sizes  []uint32                  // hugeSize stands for an entry of huge
-	huge   map[memory.Address]uint64 // by start
-	total  uint64
-}
-
-const hugeSize = math.MaxUint32
-
-func (l *blockList) at(i int) Block {
-	if l.sizes[i] == hugeSize {
-		return Block{l.starts[i], l.huge[l.starts[i]]}
-	}
-	return Block{l.starts[i], uint64(l.sizes[i])}
+	packed.List
+	total uint64
 }
 
 func (l *blockList) add(start memory.Address, size uint64) {
-	if size >= hugeSize {
-		if l.huge == nil {
-			l.huge = map[memory.Address]uint64{}
-		}
-		l.huge[start] = size
-	}
-	l.starts = append(l.starts, start)
-	l.sizes = append(l.sizes, uint32(min(size, hugeSize)))
+	l.Add(packed.Extent{Start: uint64(start), Size: size})
 	l.total += size
 }
 
 // A claim is a region whose blocks are counted but not yet listed. Counting first
-// lets all regions be listed at once, into arrays that never grow.
+// lets the listing be shared out evenly.
 type claim struct {
 	span
 	understood bool
@@ -75,6 +57,12 @@ func (b *builder) problem(format string, args ...any) {
 		return
 	}
 	b.heap.Problems = append(b.heap.Problems, fmt.Sprintf(format, args...))
+}
+
+func (b *builder) note(format string, args ...any) {
+	if len(b.heap.Notes) < maxProblems {
+		b.heap.Notes = append(b.heap.Notes, fmt.Sprintf(format, args...))
+	}
 }
 
 func (b *builder) claim(c claim) {
@@ -119,34 +107,41 @@ func (b *builder) addRegions() {
 	b.claims, b.heap.Regions = kept, regions
 }
 
+// blocksPerJob is about how many blocks a goroutine lists at a time.
+const blocksPerJob = 1 << 16
+
+// jobs returns the claims in runs of neighbours.
+func (b *builder) jobs() (jobs [][]claim) {
+	first, blocks := 0, 0
+	for i, c := range b.claims {
+		if blocks += c.maxBlocks; blocks >= blocksPerJob || i == len(b.claims)-1 {
+			jobs, first, blocks = append(jobs, b.claims[first:i+1]), i+1, 0
+		}
+	}
+	return jobs
+}
+
 // finish lists every claim's blocks.
 func (b *builder) finish(t *target) *Heap {
 	b.addRegions()
-	offsets := make([]int, len(b.claims)+1)
-	for i, c := range b.claims {
-		offsets[i+1] = offsets[i] + c.maxBlocks
-	}
-	room := offsets[len(b.claims)]
-	all := blockList{starts: make([]memory.Address, 0, room), sizes: make([]uint32, 0, room), huge: map[memory.Address]uint64{}}
-
-	lists, free := make([]blockList, len(b.claims)), make([][]span, len(b.claims))
-	t.parallel(len(b.claims), func(i int, c *cursor) {
-		if list := b.claims[i].list; list != nil {
-			at, end := offsets[i], offsets[i+1]
-			out := blockList{starts: all.starts[at:at:end], sizes: all.sizes[at:at:end]}
-			free[i] = list(c, &out)
-			lists[i] = out
+	jobs := b.jobs()
+	lists, free := make([]*packed.List, len(jobs)), make([][]span, len(jobs))
+	var inUse atomic.Uint64
+	t.parallel(len(jobs), func(i int, c *cursor) {
+		var out blockList
+		for _, claim := range jobs[i] {
+			if claim.list != nil {
+				free[i] = append(free[i], claim.list(c, &out)...)
+			}
 		}
+		lists[i] = &out.List
+		inUse.Add(out.total)
 	})
-	for _, l := range lists { // close the gaps that cached blocks left
-		all.starts, all.sizes = append(all.starts, l.starts...), append(all.sizes, l.sizes...)
-		all.total += l.total
-		maps.Copy(all.huge, l.huge)
-	}
+	lists = slices.DeleteFunc(lists, func(l *packed.List) bool { return l == nil }) // left by a fault
 
 	h := b.heap
 	slices.Sort(h.caches)
-	h.blocks, h.InUse = all, all.total
+	h.blocks, h.InUse = packed.Merge(lists...), inUse.Load()
 	h.free = slices.Concat(free...)
 	h.Free = totalSize(h.free)
 	if b.omitted > 0 {

@@ -188,22 +188,38 @@ func (g *glibcReader) searchSegments(a arena, within span, stride memory.Address
 	}
 }
 
+// isLocked reports whether a thread was changing an arena when it stopped.
+func (g *glibcReader) isLocked(a arena) bool {
+	const held, contended = 1, 2 // the states of glibc's low-level lock
+	lock := g.word32(a.start)
+	return lock == held || lock == contended
+}
+
+// flaw records that an arena's records disagree. That is damage, unless a thread was changing them.
+func (g *glibcReader) flaw(a arena, format string, args ...any) {
+	if g.isLocked(a) {
+		g.heap.note(format, args...)
+	} else {
+		g.heap.problem(format, args...)
+	}
+}
+
 // checkArenas compares what was walked with each arena's own total.
 func (g *glibcReader) checkArenas() {
+	if slices.ContainsFunc(g.arenas, g.isLocked) {
+		g.heap.note("a thread was inside malloc or free: the blocks that it was handling may count as either in use or free")
+	}
 	found := map[arena]uint64{}
 	for _, s := range g.segments {
 		found[s.arena] += s.size()
 		if !s.complete {
-			g.heap.problem("glibc's chunk at %v is damaged, missing or was being changed: the %d bytes from there on are not told apart",
+			g.flaw(s.arena, "glibc's chunk at %v is damaged, missing or was being changed: the %d bytes from there on are not told apart",
 				s.walked, s.end-s.walked)
 		}
 	}
 	for _, a := range g.arenas {
-		if g.word32(a.start) != 0 {
-			g.heap.problem("a thread was inside malloc or free in the arena at %v: the blocks that it was handling may be miscounted", a.start)
-		}
 		if total := g.word(a.topField + arenaSystemMemory); found[a] < total {
-			g.heap.problem("%d of the %d bytes of the arena at %v were not found, or the program took them with sbrk", total-found[a], total, a.start)
+			g.flaw(a, "%d of the %d bytes of the arena at %v were not found, or the program took them with sbrk", total-found[a], total, a.start)
 		}
 	}
 }

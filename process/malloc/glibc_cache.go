@@ -51,7 +51,7 @@ func (g *glibcReader) cachedChunks() []memory.Address {
 		for bin := 0; bins > a.start && bin < fastBinCount; bin++ {
 			chunks, sound, _ := g.follow(freeList{head: g.pointer(bins.Add(int64(bin) * memory.WordSize)), bin: bin})
 			if !sound {
-				g.heap.problem("fast bin %d of the arena at %v is broken or circular: some free blocks may count as in use", bin, a.start)
+				g.flaw(a, "fast bin %d of the arena at %v is broken or circular: some free blocks may count as in use", bin, a.start)
 			}
 			cached = append(cached, chunks...)
 		}

@@ -153,6 +153,16 @@ func TestDamageIsReported(t *testing.T) {
 	}
 }
 
+func TestArenaInUseIsNoDamage(t *testing.T) {
+	m := newModel(tcacheLayouts[1], true)
+	m.put(modelBase, 1) // the lock
+	m.put(m.blocks[5]-memory.WordSize, 0)
+	h := m.read()
+	if after, _ := h.RegionAt(m.blocks[5]); after.Understood || len(h.Problems) > 0 || len(h.Notes) != 2 {
+		t.Errorf("a chunk that is being split gives %v, problems %q and notes %q", h.Regions, h.Problems, h.Notes)
+	}
+}
+
 // FuzzRead overwrites words of a sound heap. Whatever is listed must stay ordered and in its region.
 func FuzzRead(f *testing.F) {
 	f.Add(uint16(96), uint64(modelHeap), uint16(pageSize+8), uint64(0x11))

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/bonnet/bonnet/internal/packed"
 	"github.com/bonnet/bonnet/memory"
 )
 
@@ -25,8 +26,9 @@ type Heap struct {
 	InUse    uint64   // usable bytes of the blocks in use
 	Free     uint64   // bytes that the allocator holds free, resident or not
 	Problems []string // what could not be read, and what follows from that
+	Notes    []string // what cannot be known, though nothing is damaged
 
-	blocks blockList
+	blocks packed.List
 	free   []span           // sorted and disjoint
 	caches []memory.Address // one address in each block that lists a thread's cached blocks
 }
@@ -47,16 +49,15 @@ type Block struct {
 }
 
 // Len returns the number of blocks in use.
-func (h *Heap) Len() int { return len(h.blocks.starts) }
+func (h *Heap) Len() int { return h.blocks.Len() }
 
 // Block returns the block numbered i.
-func (h *Heap) Block(i int) Block { return h.blocks.at(i) }
+func (h *Heap) Block(i int) Block { return Block{memory.Address(h.blocks.Start(i)), h.blocks.Size(i)} }
 
 // Blocks yields the blocks that start at or after start and before end.
 func (h *Heap) Blocks(start, end memory.Address) iter.Seq[Block] {
 	return func(yield func(Block) bool) {
-		first, _ := slices.BinarySearch(h.blocks.starts, start)
-		for i := first; i < h.Len() && h.blocks.starts[i] < end; i++ {
+		for i, last := h.blocks.Search(uint64(start)), h.blocks.Search(uint64(end)); i < last; i++ {
 			if !yield(h.Block(i)) {
 				return
 			}
@@ -66,12 +67,8 @@ func (h *Heap) Blocks(start, end memory.Address) iter.Seq[Block] {
 
 // Index returns the number of the block in use that holds addr.
 func (h *Heap) Index(addr memory.Address) (int, bool) {
-	i, exact := slices.BinarySearch(h.blocks.starts, addr)
-	if exact {
+	if i := h.blocks.Search(uint64(addr)+1) - 1; i >= 0 && uint64(addr)-h.blocks.Start(i) < max(h.blocks.Size(i), 1) {
 		return i, true
-	}
-	if i > 0 && uint64(addr-h.blocks.starts[i-1]) < h.Block(i-1).Size {
-		return i - 1, true
 	}
 	return 0, false
 }

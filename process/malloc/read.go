@@ -9,14 +9,14 @@ import (
 )
 
 // Read finds the allocator of p and lists its blocks. It does not fail: what it
-// cannot make out is left outside the understood regions, and is among the Problems.
+// cannot make out is left outside the understood regions, and is among the Problems or Notes.
 func Read(p *process.Process) *Heap {
 	h := read(newTarget(p))
 	if h.Allocator != "" {
 		return h
 	}
 	if h.Allocator, h.Evidence = recogniseByText(p); h.Allocator != "" {
-		h.Problems = append(h.Problems, fmt.Sprintf("the records of this %s cannot be read, so its blocks in use and its free memory are not told apart", h.Allocator))
+		h.Notes = append(h.Notes, fmt.Sprintf("the records of this %s cannot be read, so its blocks in use and its free memory are not told apart", h.Allocator))
 	}
 	return h
 }

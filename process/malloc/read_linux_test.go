@@ -139,7 +139,7 @@ func TestReplacements(t *testing.T) {
 			}
 			a := checkAccount(t, p, h)
 			if allocator == "tcmalloc" {
-				if h.Len() > 0 || len(h.Problems) == 0 || a.Bytes(malloc.NotToldApart) == 0 {
+				if h.Len() > 0 || len(h.Problems) > 0 || len(a.Notes) == 0 || a.Bytes(malloc.NotToldApart) == 0 {
 					t.Errorf("%d blocks, problems %q, account %+v", h.Len(), h.Problems, a)
 				}
 				return

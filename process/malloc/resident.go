@@ -85,7 +85,7 @@ func withoutEmpty(rows []Row) []Row {
 // never touched, or that the allocator gave back, count for nothing, so a row may
 // be less than the heap's own figure. The rows of areas come first.
 func Explain(p *process.Process, h *Heap, areas ...Area) *Account {
-	a := &Account{Resident: p.Resident > 0}
+	a := &Account{Resident: p.Resident > 0, Notes: slices.Clone(h.Notes)}
 	t := newTarget(p)
 	touched := t.writtenIn(t.anonymous)
 	rest := touched
@@ -175,9 +175,9 @@ func (h *Heap) inUseWithin(spans []span) (total uint64) {
 	for _, s := range spans {
 		first, inside := h.Index(s.start)
 		if !inside {
-			first, _ = slices.BinarySearch(h.blocks.starts, s.start)
+			first = h.blocks.Search(uint64(s.start))
 		}
-		for i := first; i < h.Len() && h.blocks.starts[i] < s.end; i++ {
+		for i, last := first, h.blocks.Search(uint64(s.end)); i < last; i++ {
 			block := h.Block(i)
 			total += uint64(min(block.Start+memory.Address(block.Size), s.end) - max(block.Start, s.start))
 		}

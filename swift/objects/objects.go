@@ -138,6 +138,12 @@ func (h *Heap) Usage() []graph.Usage {
 	return slices.DeleteFunc(rows, func(u graph.Usage) bool { return u.Bytes == 0 })
 }
 
+// Release gives up the process's memory. Only the objects and the names of roots are known from then on.
+func (h *Heap) Release() {
+	h.allocator, h.loose, h.scanners = &malloc.Heap{}, nil, nil
+	h.process.Release()
+}
+
 // Problems lists what could not be read of the objects.
 func (h *Heap) Problems() []string {
 	h.mutex.Lock()

@@ -48,6 +48,8 @@ type path struct {
 	text string
 	// sealed says that it has entered a struct of Swift's libraries, whose fields mean nothing to a user.
 	sealed bool
+	// inClosure says that it has entered a closure, whose context -O replaces with a sole captured object.
+	inClosure bool
 }
 
 func (p path) then(name string) path {
@@ -103,13 +105,17 @@ func (p *planner) value(to *plan, l *layout.Layout, offset uint64, at path) {
 	}
 	add := func(s step) {
 		s.offset, s.size, s.label = offset, l.Size, p.labels.Intern(at.text)
+		if at.inClosure {
+			s.label = p.labels.InternClosure(at.text)
+		}
 		to.steps = append(to.steps, s)
 	}
 	name := libraryName(l)
 	if kind := sliceKindOf(name, l); kind != nil {
 		add(step{action: noteSlice, slice: kind})
 	}
-	at.sealed = at.sealed || name != "" && l.Kind == layout.Struct || l.Kind == layout.Function
+	at.inClosure = at.inClosure || l.Kind == layout.Function
+	at.sealed = at.sealed || name != "" && l.Kind == layout.Struct || at.inClosure
 
 	switch {
 	case name == "Double":
