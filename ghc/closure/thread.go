@@ -21,7 +21,7 @@ type Thread struct {
 	Blocked    Blocked
 	On         memory.Address // What it is blocked on, by Blocked: a closure, a file descriptor or a time.
 	Stack      memory.Address // Its innermost STACK.
-	Label      memory.Address // An ARR_WORDS of UTF-8, or a static closure if it has none; 0 before GHC 9.6.
+	Label      memory.Address // An ARR_WORDS of UTF-8; 0 if it has none, and before GHC 9.6.
 	Capability memory.Address
 	Next       memory.Address // In the list of its generation's threads.
 }
@@ -71,10 +71,10 @@ func (c Closure) Thread() (Thread, error) {
 		t.Label = c.Pointer(layout.label)
 	}
 	sound := threadRuns <= next && next <= threadComplete && t.Blocked <= OnIOCompletion
-	for i := range layout.pointers {
-		_, err := c.runtime.At(c.Pointer(layout.capability + 1 + i))
+	c.eachRecordPointer(func(word uint64) {
+		_, err := c.runtime.At(c.Pointer(word))
 		sound = sound && err == nil
-	}
+	})
 	if !sound {
 		return Thread{}, fmt.Errorf("the thread at %v is not laid out as in GHC %s", c.Address, c.runtime.Version)
 	}
@@ -93,7 +93,15 @@ func (c Closure) eachThreadPointer(visit func(word uint64)) {
 	case OnMVar, OnMVarRead, OnBlackhole, OnThrowTo, OnIOCompletion:
 		visit(layout.blockInfo)
 	}
+	c.eachRecordPointer(visit)
+}
+
+// eachRecordPointer visits a TSO's transaction record, label, and queues of exceptions and of blocked threads.
+func (c Closure) eachRecordPointer(visit func(word uint64)) {
+	layout := &c.runtime.release.tso
 	for i := range layout.pointers {
-		visit(layout.capability + 1 + i)
+		if word := layout.capability + 1 + i; word != layout.label || c.Word(word) != 0 {
+			visit(word)
+		}
 	}
 }
