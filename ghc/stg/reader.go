@@ -106,9 +106,10 @@ func tableOpening(text []byte, addr memory.Address) (infotable.Table, int) {
 
 // fills reports whether t is a plausible table that takes up exactly the given bytes.
 func fills(t infotable.Table, data []byte) bool {
-	// The halves of the word that precedes the standard part, and of the first word.
 	half := func(offset int) uint32 { return binary.LittleEndian.Uint32(data[offset:]) }
-	extra := len(data) - extendedSize
+	extra := len(data) - extendedSize // Where a function's pattern of arguments and its arity are.
+	// A relative offset takes half a word, and is either padded or extended to a whole one.
+	opensWithOffset := half(0) != 0 && (half(4) == 0 || half(4) == uint32(int32(half(0))>>31))
 	modest := t.Pointers() < maxWords && t.NonPointers() < maxWords
 	switch {
 	case !t.Type.Valid():
@@ -120,13 +121,13 @@ func fills(t infotable.Table, data []byte) bool {
 		if half(extra) > lastGenericPattern {
 			return len(data) == extendedSize
 		}
-		return len(data) == genericSize && half(4) == 0
+		return len(data) == genericSize && opensWithOffset
 	case t.Type.IsConstructor():
-		return len(data) == extendedSize && modest && half(0) != 0 && half(4) == 0
+		return len(data) == extendedSize && modest && opensWithOffset
 	case len(data) != infotable.StandardSize:
 		return false
 	case t.Type == infotable.RetBig:
-		return half(0) != 0 && half(4) == 0
+		return opensWithOffset
 	case t.Type.IsFrame():
 		const sizeBits = 6
 		bitmap := binary.LittleEndian.Uint64(data)

@@ -191,7 +191,7 @@ func TestRealPrograms(t *testing.T) {
 			isStart := make([]bool, text.Size)
 			var body stg.Body
 			var targets []memory.Address
-			checks := 0
+			checks, applied := 0, map[memory.Address]bool{}
 			for _, procedure := range c.Procedures {
 				c.Read(&body, procedure)
 				for i := range body.Instructions {
@@ -204,12 +204,14 @@ func TestRealPrograms(t *testing.T) {
 				for _, e := range body.Events {
 					if e.Action == stg.HeapCheck && e.N > 0 {
 						checks++
+					} else if e.Action == stg.UnknownCall {
+						applied[e.Target.Address] = true
 					}
 				}
 			}
 			astray := 0
 			for _, target := range targets {
-				if !isStart[target-text.Address] && !slices.ContainsFunc(c.Foreign, func(f image.Function) bool { return f.Address == target }) {
+				if !isStart[target-text.Address] && !slices.ContainsFunc(c.Foreign, func(f image.Function) bool { return f.Address <= target && target < f.End() }) {
 					if astray++; astray < 5 {
 						t.Errorf("a jump leads to %s, where no instruction was found", target)
 					}
@@ -220,7 +222,11 @@ func TestRealPrograms(t *testing.T) {
 				t.Errorf("found %d heap checks, and a search finds %d", checks, searched)
 			}
 			symbols, _ := p.Image.Symbols()
+			apply := regexp.MustCompile(`^stg_ap_\w+_fast$`)
 			for _, s := range symbols {
+				if applied[s.Address] && !apply.MatchString(s.Name) {
+					t.Errorf("%s is taken for a generic apply routine", s.Name)
+				}
 				if _, ok := c.StartingAt(s.Address); !ok && strings.HasSuffix(s.Name, "_info") && strings.Contains(s.Name, "zi") {
 					t.Fatalf("no procedure starts at %s", s.Name)
 				}
