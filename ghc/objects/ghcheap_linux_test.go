@@ -41,14 +41,14 @@ func TestClosuresAgreeWithGHCHeap(t *testing.T) {
 				t.Fatal(err)
 			}
 			for _, line := range program.Lines {
-				compareWithGHCHeap(t, rt, g, strings.Fields(line))
+				compareWithGHCHeap(t, g, strings.Fields(line))
 			}
 		})
 	}
 }
 
 // compareWithGHCHeap takes a closure's address, size, kind and pointers.
-func compareWithGHCHeap(t *testing.T, rt *closure.Runtime, g *graph.Graph, want []string) {
+func compareWithGHCHeap(t *testing.T, g *graph.Graph, want []string) {
 	address, err := strconv.ParseUint(want[0], 0, 64)
 	if err != nil {
 		t.Fatal(err)
