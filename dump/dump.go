@@ -43,6 +43,18 @@ func Declarations(p *program.Program, opts Options) (*Report, error) {
 	if opts.Language == ObjectiveC {
 		return objcDeclarations(p, opts)
 	}
+	if opts.Language == AsWritten {
+		var report *Report
+		err := memory.Guard(func() (err error) {
+			if p.IsHaskell() {
+				report, err = haskellDeclarations(p, opts)
+			}
+			return err
+		})
+		if report != nil || err != nil {
+			return report, err
+		}
+	}
 	var symbols []image.Symbol
 	var loading errgroup.Group
 	loading.Go(func() (err error) {
@@ -89,7 +101,7 @@ func newReport(img *image.Image) *Report {
 	return &Report{
 		File: img.Path, Arch: img.Slice,
 		Modules: []*Module{}, Types: []*Declaration{}, Protocols: []*Declaration{}, Extensions: []*Declaration{},
-		Unrecorded: []*Declaration{}, Conformances: []*Conformance{},
+		Unrecorded: []*Declaration{}, Conformances: []*Conformance{}, Constructors: []*Constructor{},
 		ObjCClasses: []*ObjCDeclaration{}, ObjCCategories: []*ObjCDeclaration{}, ObjCProtocols: []*ObjCDeclaration{},
 	}
 }

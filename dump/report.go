@@ -3,7 +3,7 @@
 //
 // Types, fields and conformances come from Swift's metadata, which survives
 // stripping. The names and types of methods come from symbols. Objective-C's
-// records survive stripping whole.
+// records survive stripping whole, and so do Haskell's constructors.
 package dump
 
 import (
@@ -38,12 +38,17 @@ type Report struct {
 	// Headers holds those that the view shows as Objective-C. It is nil if there are none.
 	Headers *Headers `json:"-"`
 
+	// Constructors are Haskell's, by package, module and type. Haskell holds the same
+	// ones, nested; it is nil unless the program is Haskell's.
+	Constructors []*Constructor   `json:"constructors"`
+	Haskell      []*HaskellModule `json:"-"`
+
 	Notes    []string `json:"notes"`    // what is absent from the report, and why
 	Problems []string `json:"problems"` // the parts of the file that are damaged
 }
 
 // IsEmpty reports whether r declares nothing. Its Notes then say why.
-func (r *Report) IsEmpty() bool { return len(r.Modules) == 0 && r.Headers == nil }
+func (r *Report) IsEmpty() bool { return len(r.Modules)+len(r.Constructors) == 0 && r.Headers == nil }
 
 // A Module holds the top-level declarations of one Swift module.
 type Module struct {

@@ -52,6 +52,15 @@ type Options struct {
 
 // Describe reports the layouts of p's types. The report borrows from p.
 func Describe(p *program.Program, opts Options) (r *Report, err error) {
+	err = memory.Guard(func() error {
+		if p.IsHaskell() {
+			r = describeHaskell(p, opts)
+		}
+		return nil
+	})
+	if r != nil || err != nil {
+		return r, err
+	}
 	engine := p.Layouts(opts.Search)
 	defer func() { err = errors.Join(err, engine.Close()) }()
 	err = memory.Guard(func() error {

@@ -1,6 +1,7 @@
 // Package layouts reports how a program's Swift types lie in memory, and how
 // their methods are dispatched. Package swift/layout holds the rules; this one
-// finds the types that a person names, and spells out the answers.
+// finds the types that a person names, and spells out the answers. For a
+// Haskell program it reports the closures of constructors.
 package layouts
 
 import "github.com/bonnet/bonnet/memory"
@@ -49,7 +50,7 @@ type Layout struct {
 	Name string `json:"name"`
 
 	// Kind is struct, enum, class, actor, protocol, tuple, existential, function,
-	// metatype, reference, builtin, "inline array" or opaque.
+	// metatype, reference, builtin, "inline array", opaque or, in Haskell, constructor.
 	Kind string `json:"kind"`
 
 	// Generic says that the type was given no arguments. Its figures hold for all.
@@ -76,6 +77,7 @@ type Layout struct {
 	Ownership   string `json:"ownership,omitempty"` // of a reference
 
 	*Class
+	*Closure
 
 	Fields    []*Field    `json:"fields"` // a class's inherited ones first
 	Count     uint64      `json:"count,omitempty"`

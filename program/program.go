@@ -90,6 +90,9 @@ func (p *Program) ObjC() *objc.Catalog { return p.objc() }
 // Haskell returns what GHC left in the program, or nil if GHC did not build it.
 func (p *Program) Haskell() *ghc.Catalog { return p.haskell() }
 
+// IsHaskell reports whether the program's types are Haskell's: GHC built it, and it declares none in Swift.
+func (p *Program) IsHaskell() bool { return p.Haskell() != nil && len(p.Swift().Types) == 0 }
+
 // Problems describes the damage in the parts that have been read so far. It is
 // never nil.
 func (p *Program) Problems() []string {

@@ -36,11 +36,14 @@ survives stripping. Functions and computed properties come from symbols; where
 those are gone, vtable slots and requirements are listed by kind.
 
 Objective-C's classes, categories and protocols are printed as headers. A Swift
-class that Objective-C sees is printed once, as Swift, with its selectors.`,
+class that Objective-C sees is printed once, as Swift, with its selectors.
+
+A Haskell program's constructors are printed as data declarations.`,
 		Example: `  bonnet dump App
   bonnet dump App --type 'Cart$' --addresses
   bonnet dump App --module App --split interface/
   bonnet dump App --lang objc --split headers/
+  bonnet dump pandoc --module Text.Pandoc.Definition
   bonnet dump App --json | jq '.types[].name'`,
 		Args: oneFile,
 		RunE: c.run,
@@ -51,7 +54,7 @@ class that Objective-C sees is printed once, as Swift, with its selectors.`,
 	flags.StringVar((*string)(&c.options.Language), "lang", "", "only one `VIEW`: swift, or objc for all that Objective-C sees, as headers")
 	flags.BoolVar(&c.shown.Addresses, "addresses", false, "show the address of each descriptor and function")
 	flags.BoolVar(&c.offsets, "offsets", false, "show the size of each Swift type, and the offset of each stored property")
-	flags.StringVar(&c.split, "split", "", "write a file for each type into `DIR`")
+	flags.StringVar(&c.split, "split", "", "write a file for each type, or Haskell module, into `DIR`")
 	c.in.addFlags(cmd)
 	c.in.addLibraryFlags(cmd)
 	c.out.addFlags(cmd)

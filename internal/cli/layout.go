@@ -22,15 +22,18 @@ func newLayoutCommand() *cobra.Command {
 	var c layoutCommand
 	cmd := &cobra.Command{
 		Use:   "layout FILE [TYPE...]",
-		Short: "Show how Swift types lie in memory, and how their methods are dispatched",
+		Short: "Show how types lie in memory, and how their methods are dispatched",
 		Long: `Show how Swift types lie in memory, and how their methods are dispatched: sizes,
 offsets, padding, enum tags, vtables and witness tables. Stripping changes none
 of the figures.
 
 A TYPE is a short or a qualified name, or a type as Swift source spells it. With
-no TYPE, the file's types are ranked in a table, and --json gives each in full.`,
+no TYPE, the file's types are ranked in a table, and --json gives each in full.
+
+In a Haskell program, a TYPE is a constructor, or a type for all of its own.`,
 		Example: `  bonnet layout App Label
   bonnet layout App 'Box<Int>' '[String: Node?]' '(Bool, Int)' --expand
+  bonnet layout pandoc Data.Map.Internal.Bin
   bonnet layout App --sort padding --module App
   bonnet layout App --json | jq '.layouts[] | select(.reordered) | .type'`,
 		RunE: c.run,

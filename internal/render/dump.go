@@ -18,6 +18,10 @@ type DumpOptions struct {
 // Dump writes a report of declarations as source. All that is not a declaration
 // is a comment, so that its Swift parses and its Objective-C compiles.
 func Dump(w *Writer, r *dump.Report, opts DumpOptions) {
+	if r.Haskell != nil {
+		haskellDump(w, r, opts)
+		return
+	}
 	s := sourceWriter{w: w, DumpOptions: opts}
 	for _, note := range r.Notes {
 		s.comment(note)

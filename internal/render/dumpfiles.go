@@ -19,7 +19,7 @@ type File struct {
 // top-level type and its extensions, and one for the globals. Objective-C's
 // headers have a folder of their own.
 func DumpFiles(r *dump.Report, opts DumpOptions) []File {
-	var files []File
+	files := haskellFiles(r.Haskell, opts)
 	names := fileNames{}
 	add := func(folder, name string, part *dump.Module) {
 		files = append(files, File{names.claim(folder, name, ".swift"), func(w *Writer) {

@@ -38,7 +38,11 @@ func typeLayout(w *Writer, l *layouts.Layout) {
 		w.Text(": " + strings.Join(l.Ancestors, ": "))
 	}
 	w.Line("    " + layoutFigures(l))
-	remark(w, Plain, layoutCosts(l))
+	if l.Closure != nil {
+		closureFacts(w, l.Closure)
+	} else {
+		remark(w, Plain, layoutCosts(l))
+	}
 	remark(w, Warning, prefixed("The size is unknown: ", l.Unknown))
 	remark(w, Warning, prefixed("Not all of the inside is known: ", l.Partial))
 	if l.Generic && l.Unknown != "" {
@@ -53,6 +57,11 @@ func typeLayout(w *Writer, l *layouts.Layout) {
 	for _, table := range l.WitnessTables {
 		witnessTable(w, table)
 	}
+}
+
+func closureFacts(w *Writer, c *layouts.Closure) {
+	remark(w, Plain, fmt.Sprintf("tag %d%s, in %s; %s", c.Tag, optional(" of ", c.DataType, ""), c.Package, c.ClosureType))
+	remark(w, Plain, prefixed("fields in the source: ", strings.Join(c.FieldTypes, ", ")))
 }
 
 // remark writes an indented line, unless it is empty.

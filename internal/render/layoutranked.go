@@ -31,6 +31,10 @@ func rankedLayouts(w *Writer, r *layouts.Report) {
 	}, rows)
 
 	w.EndLine()
+	if len(r.Layouts) > 0 && r.Layouts[0].Closure != nil {
+		w.Line(Count(s.Types, "constructor", "constructors") + ". A size is that of one closure, with its header.")
+		return
+	}
 	line := Count(s.Types, "type", "types") + ": " + Number(s.Known) + " with a size"
 	if s.Generic > 0 {
 		line += ", " + Number(s.Generic) + " generic without one"
