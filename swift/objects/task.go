@@ -3,6 +3,7 @@ package objects
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/bonnet/bonnet/heap/graph"
 	"github.com/bonnet/bonnet/memory"
@@ -102,23 +103,44 @@ func (f *finder) task(addr memory.Address, names map[memory.Address]string) (tas
 	}
 
 	resume, context := memory.Address(wordAt(header, taskResumeOffset)), memory.Address(wordAt(header, taskContextOffset))
-	for len(task.Frames) < maxFrames && f.runtime.ModuleAt(resume) != nil {
-		if names[resume] == "" {
-			name, _ := f.runtime.SymbolAt(resume)
-			names[resume] = cmp.Or(name, f.placeInModule(resume))
+	// A continuation's own context names the function that the task resumes in.
+	if parent := memory.Address(f.far.word(context)); parent != 0 && resume == memory.Address(f.far.word(context+contextResumeOffset)) {
+		context = parent
+	}
+	for depth := 0; depth < maxFrames && f.runtime.ModuleAt(resume) != nil; depth++ {
+		name, known := names[resume]
+		if !known {
+			name = f.frameName(resume)
+			names[resume] = name
 		}
-		task.Frames = append(task.Frames, names[resume])
+		if name != "" {
+			task.Frames = append(task.Frames, name)
+		}
 		parent := memory.Address(f.far.word(context))
 		if parent == 0 { // the first context returns into the runtime
 			break
 		}
 		resume, context = memory.Address(f.far.word(context+contextResumeOffset)), parent
 	}
-	// A continuation's own context names the function that the task resumes in.
-	if len(task.Frames) > 1 && wordAt(header, taskResumeOffset) == f.far.word(memory.Address(wordAt(header, taskContextOffset))+contextResumeOffset) {
-		task.Frames = task.Frames[1:]
-	}
 	return task, true
+}
+
+// frameName returns the function that resumes at an address, or "" if it is a thunk that only passes a call on.
+func (h *Heap) frameName(resume memory.Address) string {
+	name, _ := h.runtime.SymbolAt(resume)
+	// The number in "(2) await resume partial function for f()" tells one await of f from another.
+	number, function, isPart := strings.Cut(name, " resume partial function for ")
+	if !isPart {
+		function = name
+	}
+	switch {
+	case strings.HasPrefix(function, "partial apply forwarder for "), strings.Contains(function, "reabstraction thunk helper "):
+		return ""
+	case isPart:
+		number, _, _ = strings.Cut(strings.TrimPrefix(number, "("), ")")
+		return function + "  [part " + number + "]"
+	}
+	return cmp.Or(name, h.placeInModule(resume))
 }
 
 // isSpentWorkItem reports whether a block is one that libdispatch once ran a task with.
