@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -51,10 +49,6 @@ func TestHeapReports(t *testing.T) {
 		for i, arg := range args {
 			args[i] = places.Replace(arg)
 		}
-		cmd := exec.Command("bonnet", args...)
-		out, err := cmd.CombinedOutput()
-		if cmd.ProcessState.ExitCode() != c.status || !regexp.MustCompile(c.want).Match(out) {
-			t.Errorf("heap %s: %v, with\n%s\nwant status %d and %s", c.command, err, out, c.status, c.want)
-		}
+		expectRun(t, args, c.status, c.want)
 	}
 }
