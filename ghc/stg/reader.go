@@ -93,8 +93,12 @@ func mayBeNop(b byte) bool { return b == 0x90 || b == 0x0f || b == 0x66 }
 // if there is none. The start of a long table may pass for a short one, so those come last.
 func tableOpening(text []byte, addr memory.Address) (infotable.Table, int) {
 	const typeOffset = memory.WordSize // Back from the table's end.
+	mayBeType := func(offset int) bool {
+		return offset+4 <= len(text) && binary.LittleEndian.Uint32(text[offset:]) < uint32(infotable.NumTypes)
+	}
 	for _, size := range [...]int{genericSize, extendedSize, infotable.StandardSize} {
-		if size >= len(text) || binary.LittleEndian.Uint32(text[size-typeOffset:]) >= uint32(infotable.NumTypes) {
+		// Code never starts like a type. If that follows, this is a last jump and the start of a table.
+		if size >= len(text) || !mayBeType(size-typeOffset) || mayBeType(size) {
 			continue
 		}
 		if t := infotable.Decode(text[:size], addr.Add(int64(size))); fills(t, text[:size]) {
@@ -122,7 +126,7 @@ func fills(t infotable.Table, data []byte) bool {
 			return len(data) == extendedSize
 		}
 		return len(data) == genericSize && opensWithOffset
-	case t.Type.IsConstructor():
+	case t.Type.IsConstructor(), extra == 0 && (t.Type == infotable.Prim || t.Type == infotable.MutPrim): // The runtime names some of its own.
 		return len(data) == extendedSize && modest && opensWithOffset
 	case len(data) != infotable.StandardSize:
 		return false
