@@ -21,13 +21,7 @@ func (q *Query) resolve() (err error) {
 	case q.opts.Type != "":
 		err = q.resolveType(q.opts.Type)
 	case strings.HasPrefix(expression, "0x"):
-		end := strings.IndexAny(expression+".", ".[")
-		q.name, path = expression[:end], expression[end:]
-		n, malformed := strconv.ParseUint(q.name, 0, 64)
-		if q.address = memory.Address(n); malformed != nil {
-			return fmt.Errorf("%.200q is not an address", q.name)
-		}
-		if q.opts.As != "" {
+		if path, err = q.resolveAddress(expression); err == nil && q.opts.As != "" {
 			err = q.resolveType(q.opts.As)
 		}
 	case q.opts.As != "":
@@ -41,6 +35,16 @@ func (q *Query) resolve() (err error) {
 		q.path, err = value.ParsePath(path)
 	}
 	return err
+}
+
+// resolveAddress reads the address that expression starts with, and returns the rest.
+func (q *Query) resolveAddress(expression string) (path string, _ error) {
+	end := strings.IndexAny(expression+".", ".[")
+	n, err := strconv.ParseUint(expression[:end], 0, 64)
+	if q.name, q.address = expression[:end], memory.Address(n); err != nil {
+		return "", fmt.Errorf("%.200q is not an address", q.name)
+	}
+	return expression[end:], nil
 }
 
 func (q *Query) swiftModules() []*live.Module {
@@ -115,7 +119,7 @@ func longestFits(globals []*live.Global, expression string) (found []*live.Globa
 	return found, length
 }
 
-func list(globals []*live.Global, name func(*live.Global) string) string {
+func list[G any](globals []G, name func(G) string) string {
 	const shown = 20
 	var names []string
 	for _, g := range globals {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/bonnet/bonnet/ghc/closure"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/process"
 	"github.com/bonnet/bonnet/process/malloc"
@@ -28,12 +29,18 @@ type Options struct {
 	Expression string
 
 	As        string // the type of the value at the address
-	Type      string // read each instance of this class, and of its subclasses
+	Type      string // read each instance of this class, and of its subclasses; or of this constructor
 	Instances int    // how many of them; 0 for all
 
 	Raw    bool // words in place of values
 	Limits value.Limits
 }
+
+// The languages of a [Report].
+const (
+	Swift   = "Swift"
+	Haskell = "Haskell"
+)
 
 // A Report is what was read. It borrows nothing from the process.
 type Report struct {
@@ -43,6 +50,7 @@ type Report struct {
 	// Dump is nil in any other.
 	*value.Dump `json:"raw,omitempty"`
 
+	Language string   `json:"language"`
 	Problems []string `json:"problems"`
 }
 
@@ -55,7 +63,7 @@ func (r *Report) IsDamaged() bool {
 // that it was prepared with is closed.
 type Query struct {
 	opts Options
-	rt   *live.Runtime
+	rt   *live.Runtime // nil for Haskell
 
 	name    string // of where the path starts
 	global  *live.Global
@@ -67,34 +75,38 @@ type Query struct {
 // Prepare looks up the names in opts, and reads none of p's memory. A name that fits
 // nothing gives a [value.MissingError].
 func Prepare(p *process.Process, opts Options) (*Query, error) {
-	rt, err := live.New(p)
-	if err != nil {
-		return nil, fmt.Errorf("the target is not a Swift program: %w", err)
-	}
+	rt, notSwift := live.New(p)
 	q := &Query{opts: opts, rt: rt}
-	return q, memory.Guard(q.resolve)
+	if notSwift == nil {
+		return q, memory.Guard(q.resolve)
+	}
+	return q, memory.Guard(func() error {
+		_, err := closure.New(p)
+		if errors.Is(err, closure.ErrNotHaskell) {
+			return fmt.Errorf("the target is not a Swift program, nor a Haskell one: %w, and %w", notSwift, err)
+		} else if err != nil {
+			return fmt.Errorf("cannot read the target: %w", err)
+		}
+		return q.resolveHaskell(p)
+	})
 }
 
 // Run reads the value in p: the process that q was prepared with, or a later moment
 // of it. For instances, p must hold the whole heap.
 func (q *Query) Run(p *process.Process) (*Report, error) {
-	if err := q.rt.Rebind(p); err != nil {
+	r, run := &Report{Language: Swift, Problems: []string{}}, q.run
+	if q.rt == nil {
+		r.Language, run = Haskell, q.runHaskell
+	} else if err := q.rt.Rebind(p); err != nil {
 		return nil, err
 	}
-	r := &Report{Problems: []string{}}
-	if err := memory.Guard(func() error { return q.run(p, r) }); err != nil {
+	if err := memory.Guard(func() error { return run(p, r) }); err != nil {
 		return nil, err
 	}
 	for _, problem := range p.Problems() {
 		r.Problems = append(r.Problems, problem.Error())
 	}
 	return r, nil
-}
-
-// A root is a value that was asked for.
-type root struct {
-	name  string
-	place mirror.Place
 }
 
 func (q *Query) run(p *process.Process, r *Report) error {
@@ -107,15 +119,12 @@ func (q *Query) run(p *process.Process, r *Report) error {
 		block, ok := heap().BlockAt(addr)
 		return block.Start, block.Size, ok
 	}}
+	reader := reader[mirror.Place]{q, m, space, r}
 	if q.opts.Type != "" {
-		return q.readInstances(p, m, space, r)
+		return q.readInstances(p, m, reader)
 	}
 	if q.opts.Raw && q.global == nil && q.typ == nil && len(q.path) == 0 {
-		if _, err := p.View(q.address); err != nil {
-			return err
-		}
-		r.Dump = space.Dump([]value.Shape{space.ShapeAt(q.address, q.opts.Limits)}, q.opts.Limits)
-		return nil
+		return reader.words(q.address)
 	}
 	start, err := q.start(m)
 	if errors.Is(err, errLazy) && !q.opts.Raw && len(q.path) == 0 {
@@ -124,15 +133,7 @@ func (q *Query) run(p *process.Process, r *Report) error {
 	} else if err != nil {
 		return fmt.Errorf("%s: %w", q.name, err)
 	}
-	found, err := q.follow(m, root{q.name, start})
-	if err != nil {
-		return err
-	}
-	if q.opts.Raw {
-		return q.dump(m, space, r, found)
-	}
-	r.Value = m.Read(found.name, found.place)
-	return nil
+	return reader.one(q.name, start)
 }
 
 var errLazy = value.Missing("it is initialised on first use, which has not happened yet")
@@ -163,25 +164,4 @@ func (q *Query) start(m *mirror.Mirror) (p mirror.Place, err error) {
 func (q *Query) isObjectOfType() bool {
 	t, err := q.rt.ObjectType(q.address)
 	return err == nil && q.isWanted(t)
-}
-
-func (q *Query) follow(m *mirror.Mirror, from root) (to root, err error) {
-	to.place, err = m.Follow(from.name, from.place, q.path)
-	to.name = from.name
-	for _, step := range q.path {
-		to.name += step.String()
-	}
-	return to, err
-}
-
-func (q *Query) dump(m *mirror.Mirror, space *value.Space, r *Report, roots ...root) error {
-	shapes := make([]value.Shape, len(roots))
-	for i, root := range roots {
-		var err error
-		if shapes[i], err = m.Shape(root.name, root.place); err != nil {
-			return err
-		}
-	}
-	r.Dump = space.Dump(shapes, q.opts.Limits)
-	return nil
 }

@@ -1,7 +1,6 @@
 package inspect
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/bonnet/bonnet/memory"
@@ -13,7 +12,6 @@ import (
 	"github.com/bonnet/bonnet/swift/metadata"
 	"github.com/bonnet/bonnet/swift/mirror"
 	"github.com/bonnet/bonnet/swift/objects"
-	"github.com/bonnet/bonnet/value"
 )
 
 // isWanted reports whether t is the class that was asked for, or inherits from it.
@@ -40,38 +38,13 @@ func (q *Query) instances(p *process.Process, r *Report) (addresses []memory.Add
 	return addresses, nil
 }
 
-// readInstances reads where the key path leads in each instance, passing over those
-// in which it leads nowhere.
-func (q *Query) readInstances(p *process.Process, m *mirror.Mirror, space *value.Space, r *Report) error {
+func (q *Query) readInstances(p *process.Process, m *mirror.Mirror, reader reader[mirror.Place]) error {
 	if metadata.Unbound(q.typ).Kind != demangle.Class {
 		return fmt.Errorf("%s is not a class: only objects say what they are, so start from a class that holds one", q.typ)
 	}
-	addresses, err := q.instances(p, r)
+	addresses, err := q.instances(p, reader.report)
 	if err != nil {
 		return err
 	}
-	var roots []root
-	var firstFailure error
-	tried := 0
-	for ; tried < len(addresses) && len(roots) < value.Within(q.opts.Instances, value.MaxValues); tried++ {
-		found, err := q.follow(m, root{addresses[tried].String(), m.Object(addresses[tried])})
-		if firstFailure = cmp.Or(firstFailure, err); err == nil {
-			roots = append(roots, found)
-		}
-	}
-	switch {
-	case len(roots) == 0:
-		return cmp.Or(firstFailure, value.Missing("no instance of %s is in memory", q.typ))
-	case q.opts.Raw:
-		return q.dump(m, space, r, roots...)
-	}
-	name := q.typ.String()
-	r.Value = &value.Value{Name: "instances", Type: name, ShortType: name, Kind: value.List, Omitted: uint64(len(addresses) - tried)}
-	if r.Note("count", len(addresses)); tried > len(roots) {
-		r.Note("without_that_path", tried-len(roots))
-	}
-	for _, root := range roots {
-		r.Children = append(r.Children, m.Read(root.name, root.place))
-	}
-	return nil
+	return reader.instances(q.typ.String(), addresses, m.Object)
 }

@@ -50,7 +50,8 @@ type Shape struct {
 	Notes map[uint64]Note
 
 	// After the first Head words, Skip words are passed over to reach those that matter.
-	Head, Skip uint64
+	// Most, unless it is 0, is how many are worth showing in all.
+	Head, Skip, Most uint64
 }
 
 // A Note is what a language knows of a word.
@@ -144,6 +145,7 @@ func (s *Space) Dump(roots []Shape, limits Limits) *Dump {
 
 func (s *Space) block(shape Shape, limit uint64) *Block {
 	b := &Block{Address: shape.Address, Size: shape.Size, Title: shape.Title, Words: []Word{}}
+	limit = min(limit, cmp.Or(shape.Most, limit))
 	count := (shape.Size+word-1)/word - shape.Skip
 	b.Omitted = count - min(count, limit)
 	for i := range min(count, limit) {

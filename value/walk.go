@@ -55,6 +55,13 @@ func (w *Walk) Expand(v *Value, identity memory.Address, count uint64, depth int
 	v.Omitted += count - uint64(len(v.Children))
 }
 
+// Forget lets an object be opened again, as suits one whose identity means nothing.
+func (w *Walk) Forget(identity memory.Address) {
+	if !w.isOpen[identity] {
+		delete(w.isOpen, identity)
+	}
+}
+
 // RoomFor returns how many of n bytes of text the limits allow, and counts them as used.
 func (w *Walk) RoomFor(n uint64) uint64 {
 	n = min(n, uint64(Within(w.Limits.Text, w.text)))

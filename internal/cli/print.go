@@ -30,17 +30,21 @@ func newPrintCommand() *cobra.Command {
 
 EXPR is a global's name or an address, and then a key path, which passes through
 optionals and existentials. In a stripped program, start with --type; EXPR is
-then a key path alone, and may be left out.`,
+then a key path alone, and may be left out.
+
+In a Haskell program, --type takes a constructor, and fields go by number.
+Nothing is forced.`,
 		Example: `  bonnet print -p 4242 'App.Config.shared.owner.scores[2]'
   bonnet print -p 4242 --type Session .user.name
   bonnet print core 0x55d0c0de1230 --as '[String: Int]'
   bonnet print core App.greeting --raw
+  bonnet print -p 4242 --type Main.Greeting .0 --raw
   bonnet print core App.tree --dot | dot -Tsvg > tree.svg`,
 		RunE: c.run,
 	}
 	flags, opts := cmd.Flags(), &c.options
 	flags.StringVar(&opts.As, "as", "", "read the address as a value of `TYPE`")
-	flags.StringVar(&opts.Type, "type", "", "show the instances of `CLASS` and of its subclasses")
+	flags.StringVar(&opts.Type, "type", "", "show the instances of `CLASS` and of its subclasses, or of a Haskell constructor")
 	flags.IntVarP(&opts.Instances, "limit", "n", 20, "show the first `N` instances, or 0 for all")
 	flags.IntVar(&opts.Limits.Depth, "depth", 8, "open `N` levels, or 0 for all; with --raw the default is 2")
 	flags.IntVar(&opts.Limits.Elements, "length", 100, "show `N` elements of a collection or words of a block, or 0 for all")
@@ -94,6 +98,8 @@ func (c *printCommand) run(cmd *cobra.Command, args []string) error {
 			render.Words(w, report.Dump)
 		case c.dot:
 			render.ValueDOT(w, report.Value)
+		case report.Language == inspect.Haskell:
+			render.HaskellValue(w, report.Value)
 		default:
 			render.Value(w, report.Value)
 		}

@@ -49,6 +49,7 @@ func valueText(v *value.Value) (text string) {
 		text = " = " + v.Literal
 	case v.Kind == value.Text:
 		text = " = " + strconv.Quote(*v.Value)
+	case v.Kind == value.Variant && *v.Value == v.ShortType: // a Haskell constructor, whose type is not recorded
 	case v.Kind == value.Variant:
 		text = " = ." + *v.Value
 	default:

@@ -113,7 +113,7 @@ func (e *expression) write(v *value.Value, isArgument bool) {
 	case v.Kind == value.Text:
 		e.add(head)
 	case v.Kind == value.List:
-		e.sequence("[", parts, v.Omitted, "]")
+		e.sequence(strings.TrimSpace(head+" ["), parts, v.Omitted, "]")
 	case v.Kind == value.Record:
 		e.sequence("(", parts, v.Omitted, ")")
 	case v.Kind == value.Variant && len(parts) == 2 && isOperator(*v.Value):

@@ -30,23 +30,17 @@ type Place struct {
 
 // A Mirror reads values for one report. It must not be used by two goroutines at once.
 type Mirror struct {
-	rt     *live.Runtime
-	limits value.Limits
-
-	values, text int // what the report still has room for
-	nesting      int
-	isOpen       map[memory.Address]bool // the objects met so far; true while inside one
-	names        map[*demangle.Node]typeName
+	rt      *live.Runtime
+	report  value.Walk
+	nesting int
+	names   map[*demangle.Node]typeName
 }
 
 type typeName struct{ full, short string }
 
 // New returns a Mirror of rt, whose process must be stopped while it is used.
 func New(rt *live.Runtime, limits value.Limits) *Mirror {
-	return &Mirror{
-		rt: rt, limits: limits, values: value.MaxValues, text: value.MaxText,
-		isOpen: map[memory.Address]bool{}, names: map[*demangle.Node]typeName{},
-	}
+	return &Mirror{rt: rt, report: value.NewWalk(limits), names: map[*demangle.Node]typeName{}}
 }
 
 // Object returns a reference to the object at addr.
@@ -62,41 +56,19 @@ func (m *Mirror) Unread(name string, l *layout.Layout, reason string) *value.Val
 
 // Read returns the value at p, with its parts.
 func (m *Mirror) Read(name string, p Place) *value.Value {
-	clear(m.isOpen)
-	return m.read(name, p, value.Within(m.limits.Depth, value.MaxDepth))
+	return m.read(name, p, m.report.Start())
 }
 
 func (m *Mirror) read(name string, p Place, depth int) *value.Value {
-	m.values--
 	v := m.open(p)
 	if v.Name = strings.Clone(name); p.key != nil {
 		v.Key = m.read("key", *p.key, depth)
 		v.Name = keyName(v.Key, name)
 	}
-	if v.identity != 0 && v.count > 0 {
-		if isOpen, seen := m.isOpen[v.identity]; seen {
-			v.Cycle, v.Repeated = isOpen, !isOpen
-			return v.Value
-		}
-		if depth > 0 {
-			m.isOpen[v.identity] = true
-			defer func() { m.isOpen[v.identity] = false }()
-		}
-	}
-	shown := v.count
-	if v.Kind == value.List || v.Kind == value.Map {
-		shown = min(shown, uint64(value.Within(m.limits.Elements, value.MaxValues)))
-	}
-	for i := uint64(0); i < shown && depth > 0 && m.values > 0; i++ {
+	m.report.Expand(v.Value, v.identity, v.count, depth, func(i uint64) *value.Value {
 		name, part := v.part(i)
-		child := m.read(name, part, depth-1)
-		v.Children = append(v.Children, child)
-		// A false count runs off the end of memory, and all after that is the same.
-		if child.Kind == "" && child.Error != "" && v.Kind == value.List {
-			break
-		}
-	}
-	v.Omitted += v.count - uint64(len(v.Children))
+		return m.read(name, part, depth-1)
+	})
 	return v.Value
 }
 
@@ -234,7 +206,5 @@ func (v *view) setFields(p Place, fields []layout.Field) {
 
 func (v *view) setElements(first Place, element *layout.Layout, count uint64) {
 	v.Kind, v.count = value.List, count
-	v.part = func(i uint64) (string, Place) { return indexName(i), first.inner(i*element.Stride(), element) }
+	v.part = func(i uint64) (string, Place) { return value.IndexName(i), first.inner(i*element.Stride(), element) }
 }
-
-func indexName(i uint64) string { return "[" + strconv.FormatUint(i, 10) + "]" }

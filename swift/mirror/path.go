@@ -30,11 +30,9 @@ func (m *Mirror) Follow(name string, p Place, path []value.Step) (Place, error) 
 }
 
 // glance opens p at no cost to the report, with about so many bytes of any text.
-func (m *Mirror) glance(p Place, text int) *view {
-	limit, room := m.limits.Text, m.text
-	defer func() { m.limits.Text, m.text = limit, room }()
-	m.limits.Text = text + 1
-	return m.open(p)
+func (m *Mirror) glance(p Place, text int) (v *view) {
+	m.report.Glance(text+1, func() { v = m.open(p) })
+	return v
 }
 
 func (m *Mirror) find(v *view, step value.Step) (Place, bool) {

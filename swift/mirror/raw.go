@@ -33,14 +33,14 @@ func (m *Mirror) NameAt(addr memory.Address) string {
 // Shape describes the words of the value at p, which is called name.
 func (m *Mirror) Shape(name string, p Place) (value.Shape, error) {
 	if p.Address == 0 && len(p.bytes) == word {
-		if shape, ok := m.ShapeAt(pointerIn(p.bytes), m.limits.Words()); ok {
+		if shape, ok := m.ShapeAt(pointerIn(p.bytes), m.report.Limits.Words()); ok {
 			return shape, nil
 		}
 	}
 	if !p.Layout.IsKnown() {
 		return value.Shape{}, fmt.Errorf("the size of %s is unknown: %s", name, p.Layout.Unknown)
 	}
-	a := m.annotate(p.Address, p.Layout.Size, name+": "+m.nameOf(p.Layout.Type).short, m.limits.Words())
+	a := m.annotate(p.Address, p.Layout.Size, name+": "+m.nameOf(p.Layout.Type).short, m.report.Limits.Words())
 	a.walk("", p)
 	return a.Shape, nil
 }
@@ -196,7 +196,7 @@ func (a *annotator) unwrap(path string, p Place) {
 func (a *annotator) stringWords(path string, p Place, s live.String) {
 	const shown = 40
 	text, _ := a.rt.Text(s, shown) // without it, the form is still worth showing
-	meaning := fmt.Sprintf("%s string %q", s.Form, wholeRunes(text))
+	meaning := fmt.Sprintf("%s string %q", s.Form, value.WholeRunes(text))
 	if uint64(len(text)) < s.Count {
 		meaning += fmt.Sprintf(" of %d bytes", s.Count)
 	}

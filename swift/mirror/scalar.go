@@ -98,14 +98,7 @@ func (m *Mirror) bits(v *view, data []byte) {
 		v.Set(value.Scalar, "0x"+unsigned(data).Text(16))
 		return
 	}
-	shown := m.roomFor(uint64(len(data)))
+	shown := m.report.RoomFor(uint64(len(data)))
 	v.Set(value.Scalar, hex.EncodeToString(data[:shown]))
 	v.Omitted = uint64(len(data)) - shown
-}
-
-// roomFor returns how many of n bytes of text the limits allow, and counts them as used.
-func (m *Mirror) roomFor(n uint64) uint64 {
-	n = min(n, uint64(value.Within(m.limits.Text, m.text)))
-	m.text -= int(n)
-	return n
 }

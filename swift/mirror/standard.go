@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/swift/layout"
@@ -94,26 +93,16 @@ func (m *Mirror) string(v *view, s live.String, start, end uint64) {
 		return
 	}
 	v.Note("capacity", capacity)
-	text, err := m.rt.Text(s, start+m.roomFor(end-start))
+	text, err := m.rt.Text(s, start+m.report.RoomFor(end-start))
 	if s.Form == live.Bridged {
 		v.Unknown = err.Error()
 	} else if !v.fail(err) {
 		if text = text[start:]; uint64(len(text)) < end-start {
-			text = wholeRunes(text)
+			text = value.WholeRunes(text)
 		}
 		v.Set(value.Text, string(text))
 		v.Omitted = end - start - uint64(len(text))
 	}
-}
-
-// wholeRunes drops a last character that a limit has cut in two.
-func wholeRunes(text []byte) []byte {
-	for i := len(text) - 1; i >= max(len(text)-utf8.UTFMax, 0); i-- {
-		if utf8.RuneStart(text[i]) && !utf8.FullRune(text[i:]) {
-			return text[:i]
-		}
-	}
-	return text
 }
 
 // arraySlice reads a _SliceBuffer: its owner, the address that index 0 would have,
@@ -159,7 +148,7 @@ func (m *Mirror) storageObject(v *view, t *live.Type, addr memory.Address) {
 	case s.Text == 0:
 		v.setStorage(s)
 	default:
-		if text, err := memory.Bytes(m.rt.Memory, s.Text, m.roomFor(s.Count)); !v.fail(err) {
+		if text, err := memory.Bytes(m.rt.Memory, s.Text, m.report.RoomFor(s.Count)); !v.fail(err) {
 			v.Set(value.Text, string(text))
 			v.Omitted = s.Count - uint64(len(text))
 		}
@@ -183,7 +172,7 @@ func (v *view) setStorage(s live.Storage) {
 			p.key = &Place{Layout: s.Columns[0].Layout, Address: s.Columns[0].At(slot(i))}
 			return "entry " + strconv.FormatUint(i, 10), p
 		}
-		return indexName(i), p
+		return value.IndexName(i), p
 	}
 }
 
@@ -235,7 +224,7 @@ func (m *Mirror) data(v *view, p Place) bool {
 	}
 	v.Storage = *form.Value.Value
 	v.Note("count", count)
-	if contents, err := memory.Bytes(m.rt.Memory, start, m.roomFor(count)); !v.fail(err) {
+	if contents, err := memory.Bytes(m.rt.Memory, start, m.report.RoomFor(count)); !v.fail(err) {
 		v.Set(value.Scalar, hex.EncodeToString(contents))
 		v.Omitted = count - uint64(len(contents))
 	}
