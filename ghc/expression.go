@@ -49,7 +49,7 @@ func (e *Expression) spell(place int) string {
 		return Prefix(e.Name)
 	case n == 1 && (e.Name == "[]" || e.Name == "List"):
 		return "[" + arguments(anywhere, "") + "]"
-	case n > 1 && e.Name == "("+strings.Repeat(",", n-1)+")":
+	case n > 1 && e.Name == "("+strings.Repeat(",", n-1)+")", n > 1 && e.Name == "Tuple"+strconv.Itoa(n): // The second since GHC 9.8.
 		return "(" + arguments(anywhere, ", ") + ")"
 	case n == 2 && e.Name == arrow:
 		if text = e.Arguments[0].spell(beforeArrow) + " -> " + e.Arguments[1].String(); place == anywhere {

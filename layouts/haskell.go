@@ -3,6 +3,7 @@ package layouts
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/bonnet/bonnet/ghc"
 	"github.com/bonnet/bonnet/memory"
@@ -35,13 +36,18 @@ func describeHaskell(p *program.Program, opts Options) *Report {
 	}
 	if len(opts.Types) == 0 {
 		for _, d := range all {
-			if len(opts.Modules) == 0 || slices.Contains(opts.Modules, d.Module) {
+			// Every program has the tuples of up to 64 fields, which would fill the table.
+			isTuple := strings.HasPrefix(d.Name.Name, "(") || strings.HasPrefix(d.Name.Name, "CTuple") && d.Package == "ghc-prim"
+			if len(opts.Modules) == 0 && (!opts.Brief || !isTuple) || slices.Contains(opts.Modules, d.Module) {
 				r.Layouts = append(r.Layouts, closureLayout(d, opts.Brief))
 			}
 		}
 		slices.SortStableFunc(r.Layouts, opts.Order.compare)
 		r.Summary = summarise(r.Layouts, opts.Limit)
 		r.Layouts = r.Layouts[:len(r.Layouts)-r.Summary.Rest.Types]
+	}
+	if opts.Brief && len(opts.Modules) == 0 && len(all) > 0 {
+		r.Notes = append(r.Notes, "Tuples are left out; --json has them.")
 	}
 	if len(all) == 0 {
 		r.Notes = append(r.Notes, p.Haskell().WhyNoConstructors())
