@@ -13,6 +13,8 @@ import (
 
 	"github.com/bonnet/bonnet/ghc/closure"
 	"github.com/bonnet/bonnet/ghc/infotable"
+	"github.com/bonnet/bonnet/ghc/provenance"
+	"github.com/bonnet/bonnet/ghc/waste"
 	"github.com/bonnet/bonnet/heap/graph"
 	"github.com/bonnet/bonnet/memory"
 )
@@ -38,7 +40,7 @@ type Heap struct {
 // which [Ready] avoids.
 func Find(rt *closure.Runtime) (*Heap, error) {
 	h := &Heap{
-		rt: rt, names: namer{process: rt.Process},
+		rt: rt, names: namer{&provenance.Names{Process: rt.Process}},
 		running: map[memory.Address]runningStack{}, weaks: map[memory.Address][]closure.Closure{},
 	}
 	var err error
@@ -73,7 +75,7 @@ func Find(rt *closure.Runtime) (*Heap, error) {
 func (h *Heap) Objects() *graph.Objects { return h.objects }
 
 // Findings implements [graph.Language].
-func (h *Heap) Findings(*graph.Graph) []graph.Finding { return nil }
+func (h *Heap) Findings(g *graph.Graph) []graph.Finding { return waste.Find(h.rt, g, h.names.Describe) }
 
 // Strings implements [graph.Language]. It yields the byte arrays, in which ByteString and Text keep their contents.
 func (h *Heap) Strings() iter.Seq2[graph.Object, []byte] {
