@@ -15,6 +15,8 @@ type marker struct {
 	*Heap
 	work    []memory.Address
 	statics map[memory.Address]bool
+	shapes  shapes
+	types   typeTable
 	srtSeen []bool // By the index of an info table.
 
 	// guessing is set while what is followed may not be pointers, so that a failure is no damage.
@@ -48,6 +50,13 @@ func (m *marker) drain() {
 		if *word&mask != 0 {
 			continue
 		}
+		if shape, data := m.shapes.at(block, addr); shape != nil && block.holds(addr) && !m.hasCompact {
+			*word |= mask
+			for at := shape.end; at > shape.first; at -= wordSize {
+				m.push(memory.Address(le.Uint64(data[at-wordSize:])))
+			}
+			continue
+		}
 		c, err := block.closureAt(m.rt, addr)
 		if err == nil && !block.holds(addr) {
 			err = fmt.Errorf("the closure at %v lies in a free block", addr)
@@ -63,6 +72,9 @@ func (m *marker) drain() {
 			}
 		}
 		*word |= mask
+		if id := m.types.of(c.Info); !m.standsIn(c) {
+			m.shapes.learn(c, id)
+		}
 		m.scan(c)
 	}
 }
@@ -173,20 +185,25 @@ func heldByKey(weak closure.Closure) [3]memory.Address {
 // collect lists the marked closures by address.
 func (m *marker) collect() (*graph.Objects, error) {
 	var batch graph.Batch
-	var types typeTable
 	for _, block := range m.megablocks {
 		if block == nil {
 			continue
 		}
 		for addr := range block.eachMarked {
+			if shape, _ := m.shapes.at(block, addr); shape != nil {
+				m.live += uint64(shape.size)
+				batch.Add(uint64(addr), uint64(shape.size), shape.id)
+				continue
+			}
 			c, err := block.closureAt(m.rt, addr)
 			if err != nil {
 				return nil, err
 			}
-			size := c.Size()
-			m.live += size
-			batch.Add(uint64(addr), size, types.of(c.Info))
+			id := m.types.of(c.Info)
+			m.shapes.learn(c, id)
+			m.live += c.Size()
+			batch.Add(uint64(addr), c.Size(), id)
 		}
 	}
-	return graph.NewObjects(m.describe(types.infos), &batch)
+	return graph.NewObjects(m.describe(m.types.infos), &batch)
 }

@@ -3,7 +3,9 @@ package objects
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 
 	"github.com/bonnet/bonnet/ghc/closure"
 	"github.com/bonnet/bonnet/ghc/infotable"
@@ -59,8 +61,8 @@ func (m *marker) markAll() error {
 	}
 	m.drain()
 	m.guessing = true
-	for addr, r := range m.running {
-		m.guessRoots(addr, r)
+	for _, addr := range slices.Sorted(maps.Keys(m.running)) {
+		m.guessRoots(addr, m.running[addr])
 	}
 	m.drain()
 	m.guessing = false
