@@ -137,7 +137,7 @@ func newConstructor(d *ghc.Declaration, asSignature bool) *Constructor {
 	var fields strings.Builder
 	if asSignature {
 		for _, field := range d.Fields {
-			fields.WriteString(field.Atom() + " -> ")
+			fields.WriteString(field.Parameter() + " -> ")
 		}
 		c.Source += fmt.Sprintf(" :: %s%v", fields.String(), d.Result)
 		return c

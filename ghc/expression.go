@@ -12,6 +12,8 @@ type Expression struct {
 	Name      string // Unqualified; "" if it is unknown.
 	Variable  bool
 	Arguments []*Expression
+
+	builtIn bool // GHC declares it, so its List and tuples have syntax of their own.
 }
 
 // variable makes up a name for a type variable, of which only the number is recorded.
@@ -35,6 +37,9 @@ func (e *Expression) String() string { return e.spell(anywhere) }
 // Atom is String, in parentheses if the type needs them as an argument.
 func (e *Expression) Atom() string { return e.spell(asArgument) }
 
+// Parameter is String, in parentheses if the type needs them before an arrow.
+func (e *Expression) Parameter() string { return e.spell(beforeArrow) }
+
 func (e *Expression) spell(place int) string {
 	arguments := func(place int, separator string) string {
 		parts := make([]string, len(e.Arguments))
@@ -47,12 +52,12 @@ func (e *Expression) spell(place int) string {
 	switch n := len(e.Arguments); {
 	case n == 0:
 		return Prefix(e.Name)
-	case n == 1 && (e.Name == "[]" || e.Name == "List"):
+	case e.builtIn && n == 1 && (e.Name == "[]" || e.Name == "List"):
 		return "[" + arguments(anywhere, "") + "]"
-	case n > 1 && e.Name == "("+strings.Repeat(",", n-1)+")", n > 1 && e.Name == "Tuple"+strconv.Itoa(n): // The second since GHC 9.8.
+	case n > 1 && e.Name == "("+strings.Repeat(",", n-1)+")", e.builtIn && n > 1 && e.Name == "Tuple"+strconv.Itoa(n): // The second since GHC 9.8.
 		return "(" + arguments(anywhere, ", ") + ")"
 	case n == 2 && e.Name == arrow:
-		if text = e.Arguments[0].spell(beforeArrow) + " -> " + e.Arguments[1].String(); place == anywhere {
+		if text = e.Arguments[0].Parameter() + " -> " + e.Arguments[1].String(); place == anywhere {
 			return text
 		}
 	default:

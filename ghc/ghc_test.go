@@ -80,6 +80,7 @@ func TestRuntimesOfRealPrograms(t *testing.T) {
 
 func TestDeclarationsMatchTheSource(t *testing.T) {
 	want := []string{
+		"Cons [a List a] -> List a: tag 0, 2 boxed, 0 unboxed",
 		"Dot [] -> Shape a: tag 0, 0 boxed, 0 unboxed",
 		"Circle [Double] -> Shape a: tag 1, 0 boxed, 1 unboxed",
 		"Label [a [[Char]] Int] -> Shape a: tag 2, 2 boxed, 1 unboxed",

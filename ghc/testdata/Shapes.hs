@@ -3,6 +3,8 @@
 -- Declares types of known shape.
 module Main where
 
+data List a = Cons a (List a)
+
 data Shape a = Dot | Circle !Double | Label a [String] !Int | Shape a :+: Shape a
 
 data Term a where

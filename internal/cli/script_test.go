@@ -22,7 +22,7 @@ func TestMain(m *testing.M) {
 
 // TestScripts runs testdata/script. $EXAMPLES is the folder of the committed
 // example programs. "status N CMD..." runs a command that must exit with N,
-// "tool NAME" requires a program, and "corpus NAME" sets $FILE to a file of the corpus.
+// "tool NAME" requires a program and sets $TOOL to it, and "corpus NAME" sets $FILE to a file of the corpus.
 func TestScripts(t *testing.T) {
 	examples, err := filepath.Abs("../../examples")
 	if err != nil {
@@ -39,7 +39,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": expectStatus,
 			"tool": func(ts *testscript.TestScript, _ bool, args []string) {
-				testenv.Tool(ts.Value(currentTest{}).(testing.TB), args[0])
+				ts.Setenv("TOOL", testenv.Tool(ts.Value(currentTest{}).(testing.TB), args[0]))
 			},
 			"corpus": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Setenv("FILE", testenv.CorpusFile(ts.Value(currentTest{}).(testing.TB), args[0]))
