@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/bonnet/bonnet/code"
 	"github.com/bonnet/bonnet/ghc/closure"
 	"github.com/bonnet/bonnet/ghc/infotable"
 	"github.com/bonnet/bonnet/memory"
@@ -26,7 +27,12 @@ func (r *Viewer) NameAt(addr memory.Address) string {
 	if r.functions[m] == nil {
 		r.functions[m] = functionsOf(m)
 	}
-	return cmp.Or(strings.Clone(r.functions[m][addr-m.Bias]), r.names.Place(addr))
+	name := r.functions[m][addr-m.Bias]
+	if section := m.Image.SectionAt(addr - m.Bias); name == "" && section != nil && section.Code {
+		// A program at a fixed address knows a library's function by a stub of its own.
+		name = code.NewLinkage(m.Image).Callee(addr - m.Bias).Symbol
+	}
+	return cmp.Or(strings.Clone(name), r.names.Place(addr))
 }
 
 // functionsOf returns the shortest name of each function in a module: free, and not __libc_free.

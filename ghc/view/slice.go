@@ -170,9 +170,16 @@ func (v *opened) setBytes(data []byte) {
 	}
 }
 
+const bareArray = "ByteArray#"
+
 func (r *Viewer) byteArray(v *opened, c closure.Closure, typ string) {
+	const glimpse = 64 // of a bare array, which is seldom text
 	start, length := c.Bytes()
-	data, err := memory.Bytes(r.rt.Process, start, r.report.RoomFor(length))
+	wanted := length
+	if typ == bareArray && r.report.Limits.Text > 0 {
+		wanted = min(length, glimpse)
+	}
+	data, err := memory.Bytes(r.rt.Process, start, r.report.RoomFor(wanted))
 	if v.ShortType = typ; v.fail(err) {
 		return
 	}

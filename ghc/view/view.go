@@ -169,7 +169,7 @@ func (r *Viewer) primitive(v *opened, c closure.Closure) {
 	case t == infotable.Blackhole || t == infotable.Whitehole:
 		v.Kind, v.ShortType = value.Thunk, "thunk under evaluation"
 	case t == infotable.ArrWords:
-		r.byteArray(v, c, "ByteArray#")
+		r.byteArray(v, c, bareArray)
 	case c.IsArray():
 		v.Kind, v.ShortType = value.List, "Array#"
 		v.setFields(c, 0)

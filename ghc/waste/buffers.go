@@ -81,12 +81,14 @@ func (f *finder) largeBuffers() map[graph.Object]*buffer {
 		}
 	}
 	counted := make([]bool, f.g.Len()) // the slices that are in their buffer's list
+	type reference struct{ holder, held graph.Object }
+	var deferred []reference
 	hold := func(holder graph.Object, by role, held graph.Object) {
 		b := buffers[f.arrayBehind(held)]
 		switch is := f.role(held); {
 		case b == nil:
 		case by == thunk:
-			b.thunk = holder
+			deferred = append(deferred, reference{holder, held})
 		case is == slice && !counted[held]:
 			counted[held] = true
 			f.addSlice(b, held)
@@ -102,6 +104,11 @@ func (f *finder) largeBuffers() map[graph.Object]*buffer {
 			if e.Kind().Holds() {
 				hold(o, f.role(o), e.To)
 			}
+		}
+	}
+	for _, r := range deferred {
+		if !counted[r.held] { // or running the thunk would free nothing
+			buffers[f.arrayBehind(r.held)].thunk = r.holder
 		}
 	}
 	return buffers

@@ -27,22 +27,38 @@ func TestTranscripts(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, block := range consoleBlock.FindAllStringSubmatch(string(content), -1) {
+		for _, block := range transcripts(string(content)) {
 			t.Run(filepath.Base(page), func(t *testing.T) {
 				t.Parallel()
-				script, want := splitTranscript(block[1])
+				script, want := splitTranscript(block)
 				if strings.Contains(script, ".swift") {
 					testenv.Tool(t, "swiftc")
+				}
+				if strings.Contains(script, ".hs") {
+					testenv.Tool(t, "ghc")
 				}
 				shell := exec.Command(testenv.Tool(t, "sh"), "-c", script)
 				shell.Dir = top
 				got, _ := shell.CombinedOutput() // a transcript may show a failure
 				if !want.Match(got) {
-					t.Errorf("the page has\n%s\nbut the output is\n%s", block[1], got)
+					t.Errorf("the page has\n%s\nbut the output is\n%s", block, got)
 				}
 			})
 		}
 	}
+}
+
+// transcripts returns the console blocks of a page. One that uses $dir without setting
+// it goes on from the block before.
+func transcripts(page string) (blocks []string) {
+	for _, match := range consoleBlock.FindAllStringSubmatch(page, -1) {
+		if block := match[1]; len(blocks) > 0 && strings.Contains(block, "$dir") && !strings.Contains(block, "dir=") {
+			blocks[len(blocks)-1] += block
+		} else {
+			blocks = append(blocks, block)
+		}
+	}
+	return blocks
 }
 
 func splitTranscript(block string) (script string, output *regexp.Regexp) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bonnet/bonnet/heap"
 	"github.com/bonnet/bonnet/inspect"
 	"github.com/bonnet/bonnet/internal/render"
 	"github.com/bonnet/bonnet/process"
@@ -134,7 +135,7 @@ func (c *printCommand) read() (*inspect.Report, error) {
 	if c.options.Type != "" {
 		stopped, err = c.target.snapshot()
 	} else {
-		stopped, err = c.target.attach()
+		stopped, err = c.target.open(process.Attach, process.Options{Ready: heap.Ready()})
 	}
 	if err != nil {
 		return nil, err
