@@ -59,7 +59,7 @@ func (c Closure) checkSize() error {
 	if c.Type.IsFrame() {
 		return errFrame
 	}
-	if size := c.Size(); size > BlockSize {
+	if size := c.Size(); size > BlockSize && c.Type != infotable.CompactNFData { // A region has many groups.
 		block, ok := c.runtime.Block(c.Address)
 		if !ok || uint64(c.Address-block.Start)+size > block.Size {
 			return errSize

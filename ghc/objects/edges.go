@@ -32,11 +32,11 @@ func (h *Heap) resolve(pointer memory.Address) memory.Address {
 		}
 		if h.hasCompact {
 			if b, ok := h.rt.Block(addr); ok && b.Compact {
-				owner := h.scheduler.word(b.Start + compactOwner)
-				if c, err := h.rt.At(owner); err == nil && c.Type == infotable.CompactNFData && c.Address == owner {
-					if first, _ := h.rt.Block(owner); h.scheduler.word(first.Start+compactOwner) == owner {
-						return owner
-					}
+				owner := closure.Untag(h.scheduler.word(b.Start + compactOwner))
+				// A region owns itself, so that following owners has an end.
+				first, _ := h.rt.Block(owner)
+				if c, err := h.rt.At(owner); err == nil && c.Type == infotable.CompactNFData && h.scheduler.word(first.Start+compactOwner) == owner {
+					return owner
 				}
 				return start
 			}

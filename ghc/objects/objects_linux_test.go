@@ -66,6 +66,19 @@ func TestEdgesReachEveryLiveClosure(t *testing.T) {
 	}
 }
 
+func TestCompactRegionIsOneObject(t *testing.T) {
+	objects, counts, region := open(t).Objects(), map[string]int{}, uint64(0)
+	for o := range graph.Object(objects.Len()) {
+		name := objects.Type(o).Name
+		if counts[name]++; name == "COMPACT_NFDATA" {
+			region = objects.Size(o)
+		}
+	}
+	if counts["Main.Link"] != 20000 || counts["COMPACT_NFDATA"] != 1 || region < 5000*24 {
+		t.Errorf("%d links, and %d regions of %d bytes", counts["Main.Link"], counts["COMPACT_NFDATA"], region)
+	}
+}
+
 func TestCollectionIsRefused(t *testing.T) {
 	h := open(t)
 	generations, link := h.scheduler.generations, memory.Address(h.objects.Address(graph.Object(h.objects.Len()/2)))

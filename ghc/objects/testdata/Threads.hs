@@ -1,10 +1,11 @@
--- Threads that are blocked in known ways, and a long chain.
+-- Threads that are blocked in known ways, a long chain, and a shorter one in a compact region.
 module Main (main) where
 
 import Control.Concurrent
 import Control.Exception
 import Control.Monad
 import Foreign.StablePtr
+import GHC.Compact
 import GHC.Conc
 import System.IO
 import System.Mem
@@ -18,6 +19,7 @@ chain n rest = chain (n - 1) $! Link n rest
 main :: IO ()
 main = do
   _ <- evaluate (chain 20000 End) >>= newStablePtr
+  _ <- compact (chain 5000 End) >>= newStablePtr . getCompact
   never <- newEmptyMVar
   flag <- newTVarIO False
   forM_ [("taker", takeMVar never), ("reader", readMVar never), ("watcher", atomically (readTVar flag >>= (`unless` retry)))] $
