@@ -44,6 +44,7 @@ func (b binding) name() string { return string(b.symbol.AppendQualified(nil)) }
 // has one, and returns the rest.
 func (q *Query) resolveBinding(p *process.Process, expression string) (path string, _ error) {
 	name, path := cutBinding(expression)
+	ending := zcode.Encode(name[strings.LastIndexByte(name, '.')+1:]) + string(zcode.Closure)
 	for _, m := range p.Modules {
 		symbols, err := m.Image.Symbols()
 		if err != nil {
@@ -51,7 +52,7 @@ func (q *Query) resolveBinding(p *process.Process, expression string) (path stri
 		}
 		var found []binding
 		for _, s := range symbols {
-			if !strings.HasSuffix(s.Name, string(zcode.Closure)) {
+			if s.Name != name && !strings.HasSuffix(s.Name, ending) {
 				continue
 			}
 			parsed, ok := zcode.Parse(s.Name)
