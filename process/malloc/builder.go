@@ -36,6 +36,7 @@ type builder struct {
 	heap    Heap
 	claims  []claim
 	omitted int // problems past maxProblems
+	excuses int // how many more records may have been caught in a change: one for each thread
 }
 
 const maxProblems = 20
@@ -62,6 +63,15 @@ func (b *builder) problem(format string, args ...any) {
 func (b *builder) note(format string, args ...any) {
 	if len(b.heap.Notes) < maxProblems {
 		b.heap.Notes = append(b.heap.Notes, fmt.Sprintf(format, args...))
+	}
+}
+
+// unsound reports records that disagree. Up to one for each thread is what a busy program looks like, and more is damage.
+func (b *builder) unsound(records int, format string, args ...any) {
+	if b.excuses -= records; b.excuses >= 0 {
+		b.note(format, args...)
+	} else {
+		b.problem(format, args...)
 	}
 }
 

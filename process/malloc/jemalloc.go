@@ -167,10 +167,10 @@ func (j *jemallocReader) claimExtents() {
 		cached, found = j.cachedBlocks(rest)
 	}
 	if !found || !known {
-		j.heap.problem("this jemalloc's records are not those of version 5.2 or 5.3 with thread caches, so its blocks in use and its free memory are not told apart")
+		j.heap.note("this jemalloc's records are not those of version 5.2 or 5.3 with thread caches, so its blocks in use and its free memory are not told apart")
 		clear(sound)
 	} else if unsound > 0 {
-		j.heap.problem("%d of jemalloc's extents are damaged or were being changed, so their blocks are not told apart", unsound)
+		j.heap.unsound(unsound, "%d of jemalloc's extents are damaged or were being changed, so their blocks are not told apart", unsound)
 	}
 	j.heap.claims = slices.Grow(j.heap.claims, len(j.extents))
 	for i := range j.extents {

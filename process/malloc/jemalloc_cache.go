@@ -91,7 +91,7 @@ func (j *jemallocReader) appendCached(cached []memory.Address, bins []span) []me
 			block := j.pointer(slot)
 			i := sort.Search(len(j.extents), func(i int) bool { return j.extents[i].end > block })
 			if i == len(j.extents) || block < j.extents[i].first || j.extents[i].class != class {
-				j.heap.problem("a thread's cache at %v is damaged or was being changed: some free blocks may count as in use", slot)
+				j.heap.unsound(1, "a thread's cache at %v is damaged or was being changed: some free blocks may count as in use", slot)
 				break
 			}
 			cached = append(cached, block)

@@ -59,7 +59,7 @@ func readMimalloc(t *target, b *builder) {
 	t.parallel(len(pages), func(i int, c *cursor) { free[i] = pages[i].freeBlocks(c) })
 	for i, page := range pages {
 		if free[i] == nil {
-			b.problem("mimalloc's page at %v is damaged or was being changed, so its blocks are not told apart", page.start)
+			b.unsound(1, "mimalloc's page at %v is damaged or was being changed, so its blocks are not told apart", page.start)
 			b.claim(claim{span: page.span})
 			continue
 		}

@@ -22,7 +22,7 @@ func Read(p *process.Process) *Heap {
 }
 
 func read(t *target) *Heap {
-	var b builder
+	b := builder{excuses: t.threads}
 	if !readJemalloc(t, &b) {
 		readMimalloc(t, &b)
 	}
@@ -31,7 +31,7 @@ func read(t *target) *Heap {
 }
 
 func newTarget(p *process.Process) *target {
-	t := &target{reader: p}
+	t := &target{reader: p, threads: len(p.Threads)}
 	for i := range p.Mappings {
 		switch m := &p.Mappings[i]; {
 		case !m.Write || m.Shared:

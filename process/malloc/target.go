@@ -20,6 +20,7 @@ type target struct {
 	globals   []span // those, and their variables that start as zeros
 	written   []span // whatever else is writable reads as zeros
 
+	threads     int
 	threadLocal []span // around each thread pointer, where the core records them
 
 	faulted atomic.Bool
