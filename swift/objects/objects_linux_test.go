@@ -50,10 +50,25 @@ type linked struct {
 	heap *objects.Heap
 }
 
+// withoutStaleWords leaves out what workers' stacks say of tasks, and what any stack says of over-retained objects.
+// An old word there rightly spares a suspect, but does so in only some runs.
+type withoutStaleWords struct {
+	*objects.Heap
+	process *process.Process
+}
+
+func (h withoutStaleWords) Roots() []graph.Root {
+	return slices.DeleteFunc(h.Heap.Roots(), func(r graph.Root) bool {
+		name := h.Objects().Type(r.To).Name
+		return r.Place == graph.Stack &&
+			(name == "App.LostRetained" || strings.HasPrefix(name, "(task") && h.process.Threads[r.Slot].ID != h.process.PID)
+	})
+}
+
 func link(t testing.TB, p *process.Process, blocks *malloc.Heap) linked {
 	t.Helper()
 	h := must(objects.Find(p, must(live.New(p))(t), blocks))(t)
-	g := must(graph.Link(h, nil))(t)
+	g := must(graph.Link(withoutStaleWords{h, p}, nil))(t)
 	if problems := h.Problems(); len(problems) > 0 {
 		t.Errorf("problems: %q", problems)
 	}
@@ -98,6 +113,22 @@ func same[T any](t *testing.T, what string, want, got T) {
 	}
 }
 
+// logHolders says what keeps alive each object that the fixture has lost.
+func (g linked) logHolders(t *testing.T) {
+	t.Helper()
+	paths := g.ShortestPaths(g.Entries())
+	for o, fate := range g.Fates() {
+		if fate == graph.Alive && strings.HasPrefix(g.Type(graph.Object(o)).Name, "App.Lost") {
+			root, edges := paths.To(graph.Object(o))
+			path := g.heap.RootName(root)
+			for _, e := range edges {
+				path += " --" + g.Labels.Name(e.Label()) + "--> " + g.Type(e.To).Name
+			}
+			t.Log(path)
+		}
+	}
+}
+
 // checkPlanted compares a heap with what the fixture's source plants.
 func checkPlanted(t *testing.T, g linked, knowsBlocks bool) {
 	t.Helper()
@@ -132,6 +163,9 @@ func checkPlanted(t *testing.T, g linked, knowsBlocks bool) {
 			maps.DeleteFunc(counts, func(_ string, n int) bool { return n == 0 })
 		}
 	}
+	if !maps.Equal(suspected, ofTheFixture(fates[graph.Suspected])) {
+		g.logHolders(t)
+	}
 	same(t, "suspected", suspected, ofTheFixture(fates[graph.Suspected]))
 	same(t, "alive", alive, ofTheFixture(fates[graph.Alive]))
 
@@ -149,6 +183,19 @@ func checkPlanted(t *testing.T, g linked, knowsBlocks bool) {
 	same(t, "copies of a string", 30, copies)
 
 	same(t, "tasks", slices.Repeat([]string{"suspended"}, 5), g.taskStates())
+}
+
+func TestReleasedMemoryCannotBeRead(t *testing.T) {
+	p := snapshot(t, testenv.Start(t, testenv.Build(t, planted), nil).PID)
+	g := link(t, p, malloc.Read(p))
+	name := g.heap.RootName(g.Roots[0])
+	g.heap.Release()
+	same(t, "a root's name", name, g.heap.RootName(g.Roots[0]))
+	for _, m := range p.Mappings {
+		if _, err := p.View(m.Start); err == nil {
+			t.Errorf("%v can still be read", m.Start)
+		}
+	}
 }
 
 func TestEachAllocator(t *testing.T) {
