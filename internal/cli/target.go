@@ -100,7 +100,9 @@ func copyProgress() func(done, total uint64) {
 func drawProgress(activity string, done, total uint64) {
 	const width, eraseLine = 30, "\r\x1b[K"
 	fmt.Fprint(os.Stderr, eraseLine)
-	if done < total {
+	if done == 0 && total == 1 { // a stage that cannot tell how far it has come
+		fmt.Fprintf(os.Stderr, "%s...", activity)
+	} else if done < total {
 		fmt.Fprintf(os.Stderr, "%s [%-*s] %d%%", activity, width, strings.Repeat("#", int(done*width/total)), done*100/total)
 	}
 }
