@@ -33,6 +33,9 @@ func Ready() func(*process.Process) error {
 		if err == nil {
 			err = s.listGenerations(sampledThreads)
 		}
+		if err == nil && len(s.threads) == 0 {
+			s.listNonMoving(s.globals(), sampledThreads)
+		}
 		if errors.Is(err, closure.ErrCollecting) {
 			return err
 		}
@@ -46,7 +49,7 @@ func Ready() func(*process.Process) error {
 // settled reports whether no collection can be under way, and each running thread is in code whose stack is known.
 // A collection that is starting or ending leaves no sign in the generations, but it holds every capability.
 func (s *scheduler) settled() bool {
-	if len(s.capabilities) == 0 { // The non-moving collector may have all the threads.
+	if len(s.capabilities) == 0 {
 		return false
 	}
 	for _, capability := range s.capabilities {

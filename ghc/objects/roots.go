@@ -77,14 +77,8 @@ func (m *marker) readLists(globals []memory.Address) (weaks []closure.Closure, e
 		return nil, err
 	}
 	var heads []memory.Address
-	for _, word := range globals {
-		// The non-moving collector keeps the threads and weak pointers that it owns in variables of its own.
-		if m.hasNonMoving && m.megablockAt(word) != nil {
-			if b, _ := m.rt.Block(word); b.NonMoving && !b.Unused {
-				_ = s.listThreads(word, math.MaxInt32) // Most variables hold something else.
-				heads = append(heads, word)
-			}
-		}
+	if m.hasNonMoving {
+		heads = s.listNonMoving(globals, math.MaxInt32)
 	}
 	if len(s.threads) == 0 {
 		return nil, errNoThreads

@@ -82,7 +82,8 @@ func (s *scheduler) savedPointer(stack closure.Closure) (memory.Address, *proces
 }
 
 func (s *scheduler) readRunning(capability memory.Address, stack closure.Closure) runningStack {
-	r, pointer := runningStack{thread: s.threadOn(capability, stack)}, memory.Address(0)
+	r := runningStack{thread: s.threadOn(capability, stack)}
+	var pointer memory.Address
 	if r.thread != nil {
 		pointer = r.thread.FP
 	} else {

@@ -130,6 +130,18 @@ func (s *scheduler) listGenerations(limit int) error {
 	return nil
 }
 
+// listNonMoving adds the threads that the non-moving collector keeps in variables of its own. It returns all that
+// variables point to in its blocks, among which are its lists of weak pointers.
+func (s *scheduler) listNonMoving(globals []memory.Address, limit int) (heads []memory.Address) {
+	for _, word := range globals {
+		if b, ok := s.Block(word); ok && b.NonMoving && !b.Unused {
+			_ = s.listThreads(word, len(s.threads)+limit) // Most variables hold something else.
+			heads = append(heads, word)
+		}
+	}
+	return heads
+}
+
 var errNoThreads = errors.New("it has no Haskell threads: it was collecting garbage, starting or ending")
 
 // running returns the TSO that a capability is running, or 0.
