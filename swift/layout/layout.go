@@ -107,6 +107,9 @@ type Field struct {
 // IsKnown reports whether l has a size.
 func (l *Layout) IsKnown() bool { return l.Unknown == "" }
 
+// IsAddressOnly reports whether such a value is always handled in memory, never in registers.
+func (l *Layout) IsAddressOnly() bool { return l.addressOnly }
+
 // Stride returns the distance between two values in an array.
 func (l *Layout) Stride() uint64 { return max(alignUp(l.Size, l.Alignment), 1) }
 

@@ -28,6 +28,11 @@ type Place struct {
 	key   *Place // of a Dictionary's value
 }
 
+// Detached returns the place of a value that is in no memory, such as one from registers.
+func Detached(l *layout.Layout, bytes []byte) Place {
+	return Place{Layout: l, bytes: append([]byte{}, bytes...)}
+}
+
 // A Mirror reads values for one report. It must not be used by two goroutines at once.
 type Mirror struct {
 	rt      *live.Runtime
