@@ -40,37 +40,18 @@ linters:
         - -ST1000 # revive checks package comments
         - -ST1005 # a message may open with a name: Swift, Mach-O
         - -QF*
-    # Imports point down the layers of docs/architecture.md. Tests may import anything.
+    # The layers themselves are checked by cmd/bonnet/layers_test.go.
     depguard:
       rules:
         standard-library-only:
           list-mode: strict
           files: ["**/memory/*.go", "**/swift/demangle/*.go", "!$test"]
           allow: [$gostd]
-        machine:
+        front-ends-only:
           list-mode: lax
-          files: ["**/image/**", "**/sourcemap/**", "**/container/**", "**/process/**", "**/code/**", "!$test"]
+          files: ["!**/internal/cli/**"]
           deny:
-            - { pkg: github.com/bonnet/bonnet/swift, desc: the machine layer knows no language }
-            - { pkg: github.com/bonnet/bonnet/objc, desc: the machine layer knows no language }
-            - { pkg: github.com/bonnet/bonnet/ghc, desc: the machine layer knows no language }
-        below-analyses:
-          list-mode: lax
-          files: ["**/image/**", "**/sourcemap/**", "**/container/**", "**/process/**", "**/code/**", "**/swift/**", "**/objc/**", "**/ghc/**", "!$test"]
-          deny:
-            - { pkg: github.com/bonnet/bonnet/info, desc: analyses stand above this layer }
-            - { pkg: github.com/bonnet/bonnet/asm, desc: analyses stand above this layer }
-            - { pkg: github.com/bonnet/bonnet/lookup, desc: analyses stand above this layer }
-            - { pkg: github.com/bonnet/bonnet/dump, desc: analyses stand above this layer }
-            - { pkg: github.com/bonnet/bonnet/cost, desc: analyses stand above this layer }
-            - { pkg: github.com/bonnet/bonnet/layouts, desc: analyses stand above this layer }
-        below-front-ends:
-          list-mode: lax
-          files: ["!**/cmd/**", "!**/internal/cli/**", "!**/internal/render/**", "!**/internal/web/**", "!$test"]
-          deny:
-            - { pkg: github.com/bonnet/bonnet/internal/cli, desc: only front ends know flags and terminals }
-            - { pkg: github.com/bonnet/bonnet/internal/render, desc: only front ends know flags and terminals }
-            - { pkg: github.com/spf13/cobra, desc: only front ends know flags and terminals }
+            - { pkg: github.com/spf13/cobra, desc: only the command line knows flags }
   exclusions:
     rules:
       # Closing what was only read cannot lose anything.

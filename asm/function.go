@@ -174,7 +174,7 @@ func (w *worker) calleeName(callee code.Callee) string {
 // name returns the symbol that p points into, with any offset, or "" if there is none.
 func (w *worker) name(p memory.Pointer) string {
 	return w.names.get(p, func() string {
-		symbol, offset := program.Symbol{Symbol: image.Symbol{Name: p.Symbol}}, int64(p.Address)
+		symbol, offset := w.program.Own(image.Symbol{Name: p.Symbol}), int64(p.Address)
 		if !p.IsImport() {
 			symbols := w.table.Containing(p.Address)
 			if len(symbols) == 0 {

@@ -71,7 +71,7 @@ func locate(p *program.Program, table *program.Table, query, addr memory.Address
 		l.File, l.Line, l.Column = &position.File, known(position.Line), known(position.Column)
 	}
 	for _, f := range p.Source().Frames(addr) {
-		c.set(program.Symbol{Symbol: image.Symbol{Name: f.Function}})
+		c.set(p.Own(image.Symbol{Name: f.Function}))
 		l.Frames = append(l.Frames, Frame{known(f.Function), known(string(c.display)), known(f.File), known(f.Line), known(f.Column)})
 	}
 	if section := p.Image.SectionAt(addr); section != nil {
