@@ -95,10 +95,24 @@ func (f *elfFile) frames() frameCursor {
 	return newFrameCursor(data, start)
 }
 
-// readFrames returns the range that each frame description entry (FDE) covers.
-// Each points back at a common entry (CIE), which says how that is encoded.
+// A commonEntry (CIE) holds what several frame description entries share.
+type commonEntry struct {
+	encoding  byte // Of their addresses.
+	augmented bool // Each has a block of extra data before its instructions.
+	codeUnit  uint64
+	dataUnit  int64
+	prologue  []byte // Instructions that run before their own.
+}
+
+// readFrames returns the range that each frame description entry covers.
 func readFrames(c frameCursor) (functions []Function, err error) {
-	encodings := make(map[memory.Address]byte)
+	err = eachFrame(c, func(f Function, _ *commonEntry, _ cursor) { functions = append(functions, f) })
+	return functions, err
+}
+
+// eachFrame visits each frame description entry (FDE), with what follows its range.
+func eachFrame(c frameCursor, visit func(Function, *commonEntry, cursor)) error {
+	commons := make(map[memory.Address]*commonEntry)
 	for c.more() {
 		start := c.address()
 		length := c.uint(4)
@@ -111,43 +125,44 @@ func readFrames(c frameCursor) (functions []Function, err error) {
 		body := c.address()
 		entry := newFrameCursor(c.take(length), body)
 		if back := entry.uint(4); back == 0 {
-			encodings[start] = readCommonEntry(&entry)
-		} else if encoding, ok := encodings[body-memory.Address(back)]; !ok {
-			return functions, fmt.Errorf("the entry at %s has no common entry", start)
-		} else if function := (Function{entry.pointer(encoding), entry.number(encoding)}); function.Size > 0 {
-			functions = append(functions, function)
+			commons[start] = readCommonEntry(&entry)
+		} else if common, ok := commons[body-memory.Address(back)]; !ok {
+			return fmt.Errorf("the entry at %s has no common entry", start)
+		} else if function := (Function{entry.pointer(common.encoding), entry.number(common.encoding)}); function.Size > 0 {
+			visit(function, common, entry.cursor)
 		}
 		if entry.failed {
-			return functions, fmt.Errorf("the entry at %s is cut short or in an unknown encoding", start)
+			return fmt.Errorf("the entry at %s is cut short or in an unknown encoding", start)
 		}
 	}
-	return functions, nil
+	return nil
 }
 
-// readCommonEntry returns the encoding of the addresses in a CIE's FDEs.
-func readCommonEntry(c *frameCursor) (encoding byte) {
+func readCommonEntry(c *frameCursor) *commonEntry {
 	version := c.byte()
 	letters, augmented := strings.CutPrefix(c.cstring(), "z")
-	if !augmented {
-		return encodingWord
-	}
-	c.uleb() // Code alignment.
-	c.sleb() // Data alignment.
+	common := &commonEntry{encoding: encodingWord, augmented: augmented, codeUnit: c.uleb(), dataUnit: c.sleb()}
 	if version == 1 {
 		c.byte() // The return address's register.
 	} else {
 		c.uleb()
 	}
-	c.uleb() // The size of the data that the letters describe.
-	for _, letter := range letters {
-		switch letter {
-		case 'R':
-			return c.byte()
-		case 'P': // The personality routine.
-			c.number(c.byte())
-		case 'L': // The encoding of language-specific data.
-			c.byte()
+	if augmented {
+		data := newFrameCursor(c.take(c.uleb()), 0)
+		for _, letter := range letters {
+			switch letter {
+			case 'R':
+				common.encoding = data.byte()
+			case 'P': // The personality routine.
+				data.number(data.byte())
+			case 'L': // The encoding of language-specific data.
+				data.byte()
+			}
+		}
+		if data.failed {
+			c.fail()
 		}
 	}
-	return encodingWord
+	common.prologue = c.rest
+	return common
 }
