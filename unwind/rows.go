@@ -10,7 +10,7 @@ import (
 	"github.com/bonnet/bonnet/memory"
 )
 
-// A Mark gives a range of an image's code two bits, which a stub gets with each
+// A Mark gives a range of an image's code three bits, which a stub gets with each
 // frame, as rule_mark, and may read as it likes. Other code has 0.
 type Mark struct {
 	image.Function
@@ -27,10 +27,10 @@ type row struct {
 type rule uint32
 
 const (
-	markShift, savedShift, sizeShift = 2, 4, 12
+	markShift, savedShift, sizeShift = 2, 5, 13
 
 	lostFP  = 255
-	maxSize = 1<<20 - 1
+	maxSize = 1<<19 - 1
 )
 
 func pack(f image.Frame) rule {
@@ -96,7 +96,7 @@ func boil(img *image.Image, marks []Mark) (rows []row, damage error) {
 	}))
 	inferred.sort()
 	for _, m := range marks {
-		marked.add(m.Function, rule(m.Bits&3)<<markShift)
+		marked.add(m.Function, rule(m.Bits&7)<<markShift)
 	}
 	for offset := uint32(0); offset < math.MaxUint32; {
 		next, r := uint32(math.MaxUint32), rule(0)

@@ -21,17 +21,17 @@ enum {
 	WALK_EXTENT_BITS = 20, // A known stack has fewer pages than this many bits count.
 };
 
-// A rule is 32 bits: base (2), mark (2), saved rbp (8, in words), size (20, in words).
+// A rule is 32 bits: base (2), mark (3), saved rbp (8, in words), size (19, in words).
 enum { BASE_UNKNOWN, BASE_RSP, BASE_RBP, BASE_OUTERMOST };
 enum { RBP_UNCHANGED = 0, RBP_LOST = 255 };
 
 // RULE_NO_MODULE is the rule of an address that lies in no module of the table.
-#define RULE_NO_MODULE 0xfffff000u
+#define RULE_NO_MODULE 0xffffe000u
 
 WALK_INLINE uint32_t rule_base(uint32_t rule) { return rule & 3; }
-WALK_INLINE uint32_t rule_mark(uint32_t rule) { return rule >> 2 & 3; }
-WALK_INLINE uint64_t rule_saved_rbp(uint32_t rule) { return rule >> 4 & 255; }
-WALK_INLINE uint64_t rule_size(uint32_t rule) { return rule >> 12; }
+WALK_INLINE uint32_t rule_mark(uint32_t rule) { return rule >> 2 & 7; }
+WALK_INLINE uint64_t rule_saved_rbp(uint32_t rule) { return rule >> 5 & 255; }
+WALK_INLINE uint64_t rule_size(uint32_t rule) { return rule >> 13; }
 
 // A row holds from its offset in the module up to the next row's.
 struct walk_row { uint32_t offset, rule; };
