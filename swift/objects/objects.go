@@ -92,6 +92,10 @@ func (h *Heap) Count(o graph.Object) uint32 {
 	case c.Type == nil && c.id != taskFrames, h.inFlight()[o]:
 		return graph.Uncounted
 	case c.id == taskFrames:
+		// A slab is empty when it is freed, and passes for one in use while the allocator moves it between its lists.
+		if used, err := memory.Uint32(h.process, h.address(o)+slabUsedOffset); err != nil || used == 0 {
+			return graph.Uncounted
+		}
 		return 1 // its task's
 	}
 	counts, err := h.runtime.Counts(h.address(o))
