@@ -111,6 +111,8 @@ func (s elfSymbol) symbol(name string, section *Section, linkable bool) Symbol {
 	return Symbol{
 		Name: name, Address: s.value(), Size: s.size(), Exported: linkable && s.visible(),
 		Code: s.kind() == elf.STT_FUNC || s.kind() == elf.STT_GNU_IFUNC || isCodeLabel,
+
+		Resolver: s.kind() == elf.STT_GNU_IFUNC,
 	}
 }
 

@@ -14,6 +14,7 @@ type Symbol struct {
 	Size     uint64 // 0 if it is not recorded, which in Mach-O it never is.
 	Exported bool   // Other images can bind to it.
 	Code     bool   // It names instructions, not data.
+	Resolver bool   // It is an IFUNC: its code returns the address of the function proper.
 }
 
 // An Import is a symbol that another image provides.

@@ -136,6 +136,29 @@ func (q *Query) run(p *process.Process, r *Report) error {
 	return reader.one(q.name, start)
 }
 
+// Trail returns the places that a Swift expression passes through in p, from its global
+// or its address to its value.
+func (q *Query) Trail(p *process.Process) ([]mirror.Place, error) {
+	if q.rt == nil {
+		return nil, live.ErrNoSwift
+	} else if err := q.rt.Rebind(p); err != nil {
+		return nil, err
+	}
+	m, name := mirror.New(q.rt, q.opts.Limits), q.name
+	place, err := q.start(m)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	trail := []mirror.Place{place}
+	for i, step := range q.path {
+		if place, err = m.Follow(name, place, q.path[i:i+1]); err != nil {
+			return nil, err
+		}
+		trail, name = append(trail, place), name+step.String()
+	}
+	return trail, nil
+}
+
 var errLazy = value.Missing("it is initialised on first use, which has not happened yet")
 
 // start returns the place that the key path starts from.

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"strings"
+	"unicode"
 
 	"github.com/bonnet/bonnet/memory"
 )
@@ -87,6 +89,30 @@ func DecodeString(value []byte) String {
 		s.Form, s.text = Native, addr+stringTextOffset
 	}
 	return s
+}
+
+// EncodeString returns a String that needs no reference counting. Text that is not
+// small goes, with a final NUL, to store, which must keep it for ever.
+func EncodeString(text string, store func([]byte) (memory.Address, error)) ([]byte, error) {
+	isASCII := !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
+	value, count := make([]byte, StringSize), uint64(len(text))
+	if count <= smallCapacity {
+		object := stringIsImmortal | stringIsSmall | count<<smallCountShift
+		if isASCII {
+			object |= stringIsBridged
+		}
+		binary.LittleEndian.PutUint64(value[word:], object)
+		copy(value, text)
+		return value, nil
+	}
+	flags := stringIsTailAllocated | count
+	if isASCII {
+		flags |= stringIsASCII | stringIsNFC
+	}
+	addr, err := store(append([]byte(text), 0))
+	binary.LittleEndian.PutUint64(value, flags)
+	binary.LittleEndian.PutUint64(value[word:], stringIsImmortal|uint64(addr-stringTextOffset))
+	return value, err
 }
 
 // Text returns up to limit of the string's bytes, borrowed.
