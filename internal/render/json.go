@@ -12,12 +12,17 @@ import (
 
 // JSON writes a report as JSON: indented on a terminal, and compact for scripts.
 func JSON(w io.Writer, report any) error {
+	if IsTerminal(w) {
+		return encodeJSON(w, report, "  ")
+	}
+	return streamJSON(w, report)
+}
+
+func encodeJSON(w io.Writer, value any, indent string) error {
 	encoder := json.NewEncoder(inertJSON{w})
 	encoder.SetEscapeHTML(false)
-	if IsTerminal(w) {
-		encoder.SetIndent("", "  ")
-	}
-	return encoder.Encode(report)
+	encoder.SetIndent("", indent)
+	return encoder.Encode(value)
 }
 
 // inertJSON escapes the characters that JSON allows in a string but a terminal

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 	"testing"
@@ -48,5 +49,28 @@ func TestTable(t *testing.T) {
 	const want = "      N  Name    Note\n 12,345  é\\n     x\n   -100  longer\n"
 	if out.String() != want {
 		t.Errorf("got\n%swant\n%s", out.String(), want)
+	}
+}
+
+func TestLongListsAreEncodedAsShortOnesAre(t *testing.T) {
+	type entry struct {
+		N    int   `json:"n"`
+		Rows []int `json:"rows"`
+	}
+	for _, n := range []int{0, batchLength, batchLength + 1, 40*batchLength + 7} {
+		report := struct {
+			First entry    `json:"first"`
+			Rows  []entry  `json:"rows"`
+			More  []*entry `json:"more,omitempty"`
+			Last  string   `json:"last"`
+		}{First: entry{1, []int{2}}, Last: "]"}
+		for i := range n {
+			report.Rows, report.More = append(report.Rows, entry{N: i}), append(report.More, &entry{-i, []int{i}})
+		}
+		var got strings.Builder
+		want, err := json.Marshal(report)
+		if err := cmp.Or(err, JSON(&got, &report)); err != nil || got.String() != string(want)+"\n" {
+			t.Errorf("%d entries are encoded differently (%v)", n, err)
+		}
 	}
 }
