@@ -63,6 +63,9 @@ func Describe(p *program.Program, opts Options) (r *Report, err error) {
 	}
 	engine := p.Layouts(opts.Search)
 	defer func() { err = errors.Join(err, engine.Close()) }()
+	if len(opts.Types) == 0 {
+		engine.Preload()
+	}
 	err = memory.Guard(func() error {
 		if p.Swift().Legacy() != nil {
 			return fmt.Errorf("%s: %w", p.Image.Path, ErrLegacy)

@@ -1,8 +1,12 @@
 package program
 
 import (
+	"errors"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/swift/frozen"
 	"github.com/bonnet/bonnet/swift/layout"
 )
@@ -18,6 +22,10 @@ type Layouts struct {
 	mu        sync.Mutex
 	opened    bool
 	libraries Libraries
+
+	// load reads every library's metadata.
+	load    func() error
+	loading errgroup.Group
 }
 
 // Layouts returns an engine for p's types. The caller closes it, before p.
@@ -49,8 +57,20 @@ func (p *Program) Layouts(search Search) *Layouts {
 			yield(fromObjC)
 		}
 	})
+	l.load = func() error {
+		for _, library := range l.open(p, search) {
+			if library.Program != nil {
+				library.Program.Swift()
+			}
+		}
+		return nil
+	}
 	return l
 }
+
+// Preload starts reading the libraries in the background, for a caller that will
+// need most of them.
+func (l *Layouts) Preload() { l.loading.Go(func() error { return memory.Guard(l.load) }) }
 
 func (l *Layouts) open(p *Program, search Search) Libraries {
 	l.mu.Lock()
@@ -71,4 +91,4 @@ func (l *Layouts) Libraries() Libraries {
 }
 
 // Close releases the libraries.
-func (l *Layouts) Close() error { return l.Libraries().Close() }
+func (l *Layouts) Close() error { return errors.Join(l.loading.Wait(), l.Libraries().Close()) }
