@@ -13,6 +13,7 @@ func exercise(img *Image) {
 	_, _ = img.Symbols()
 	_, _ = img.Imports()
 	_, _ = img.Functions()
+	_ = img.Frames(func(Function, Frame) {})
 	img.Stripped()
 	for _, s := range img.Segments {
 		for offset := range memory.Address(64) {
