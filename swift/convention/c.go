@@ -41,20 +41,24 @@ func OfC(e *layout.Engine, text string) (*Signature, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.IsC = true; s.Throws {
-		return nil, errors.New("a C function cannot throw")
+	if s.IsC = true; !s.SuitsC() {
+		return nil, errors.New("a C function takes and returns only numbers and pointers, and does not throw")
 	}
-	for _, v := range append(slices.Clone(s.Params), s.Result) {
-		name := source.StdlibName(v.Layout.Type)
-		isVoid := v.Layout.Kind == layout.Tuple && len(v.Layout.Fields) == 0
-		if v.IsInOut || !isVoid && !slices.Contains(numbers, name) && !IsPointer(v.Layout.Type) {
-			return nil, fmt.Errorf("C has no argument or result of type %s", v.Layout.Type)
-		}
-		if strings.HasPrefix(name, "Int") {
+	for _, v := range s.Params {
+		if strings.HasPrefix(source.StdlibName(v.Layout.Type), "Int") {
 			v.Parts[0].IsSigned = true
 		}
 	}
 	return s, nil
+}
+
+// SuitsC reports whether the arguments and the result are where C would have them.
+func (s *Signature) SuitsC() bool {
+	isForeign := func(v Value) bool {
+		return v.IsInOut || !slices.Contains(numbers, source.StdlibName(v.Layout.Type)) && !IsPointer(v.Layout.Type)
+	}
+	isVoid := s.Result.Layout.Kind == layout.Tuple && len(s.Result.Layout.Fields) == 0
+	return !s.Throws && !slices.ContainsFunc(s.Params, isForeign) && (isVoid || !isForeign(s.Result))
 }
 
 // asC makes each function type in t a C function pointer.

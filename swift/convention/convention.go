@@ -30,8 +30,8 @@ type Signature struct {
 	// place of its Parts. A caller can supply both.
 	MayMutate bool
 
-	// Hidden describes further arguments that follow these, such as a closure's
-	// captures. The others can then be read, but the function cannot be called.
+	// Hidden describes further arguments that follow these, such as a local
+	// function's captures. The others can then be read, but the function cannot be called.
 	Hidden string
 
 	StackWords int // how many words of arguments are on the stack

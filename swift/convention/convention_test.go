@@ -120,10 +120,10 @@ func TestRefusedCSignatures(t *testing.T) {
 	for text, want := range map[string]string{
 		"Double":                  "not a function's type",
 		"(String) -> Void":        "not a number or a pointer",
-		"(Int?) -> Void":          "C has no argument",
-		"(inout Int) -> Void":     "C has no argument",
-		"() -> (Int, Int)":        "C has no argument",
-		"(Int) throws -> Void":    "cannot throw",
+		"(Int?) -> Void":          "only numbers and pointers",
+		"(inout Int) -> Void":     "only numbers and pointers",
+		"() -> (Int, Int)":        "only numbers and pointers",
+		"(Int) throws -> Void":    "does not throw",
 		"(Double) async -> Float": "async",
 	} {
 		if _, err := convention.OfC(standardLibrary(), text); err == nil || !strings.Contains(err.Error(), want) {

@@ -80,15 +80,8 @@ func (d *declaration) entity(n *demangle.Node) error {
 	case demangle.ProtocolWitness:
 		d.conformer, d.hidden = metadata.Unwrap(n.Child(0).Child(0)), "it is a protocol witness, which also takes its type and its table"
 		return d.entity(n.Child(1))
-	case demangle.PartialApplyForwarder:
-		err := d.entity(n.Child(0))
-		if d.context != nil {
-			return errNoSignature // which of its arguments are applied is not said
-		}
-		return err
-	case demangle.ExplicitClosure, demangle.ImplicitClosure:
-		d.hidden = "it is a closure, which also takes what it captures"
-		return d.function(n.Find(demangle.Type), nil, false)
+	case demangle.ExplicitClosure, demangle.ImplicitClosure, demangle.PartialApplyForwarder:
+		return errors.New("it is a closure, whose name does not say which of its arguments go by address")
 	case demangle.Function, demangle.Allocator, demangle.Constructor:
 		d.context = n.Child(0)
 		if n.Kind == demangle.Allocator {

@@ -29,8 +29,8 @@ type Target interface {
 	// Store puts bytes in writable memory that is never freed, aligned to 16.
 	Store(data []byte) (memory.Address, error)
 
-	// Function returns the address of a function with C's convention.
-	Function(name string) (memory.Address, error)
+	// Function returns the address of a function that suits the C function pointer t.
+	Function(name string, t *demangle.Node) (memory.Address, error)
 
 	// CheckObject fails unless a live object of the given type is at addr.
 	CheckObject(addr memory.Address, t *demangle.Node) error
@@ -93,7 +93,7 @@ func (e *encoder) value(l *layout.Layout, dst []byte) error {
 		return e.pointer(l, dst)
 	case l.Kind == layout.Reference && l.Ownership == layout.Strong, l.Kind == layout.Existential && l.Fields[0].Name == layout.ObjectField && len(l.Fields) == 1:
 		return e.object(l, dst)
-	case name != "" && name != "Range" && name != "ClosedRange": // its fields are private, and have invariants
+	case name != "": // its fields are private, and have invariants
 	case l.Kind == layout.Enum && l.Enum != nil:
 		return e.enum(l, dst)
 	case (l.Kind == layout.Struct || l.Kind == layout.Tuple) && l.Partial == "":
@@ -269,10 +269,10 @@ func (e *encoder) pointer(l *layout.Layout, dst []byte) (err error) {
 	case strings.HasPrefix(strings.TrimSpace(e.rest), "0x"):
 		addr, err = e.address()
 	case l.Kind == layout.Function && e.isWhole():
-		addr, err = e.target.Function(e.rest)
+		addr, err = e.target.Function(e.rest, l.Type)
 		e.rest = ""
 	case l.Kind == layout.Function:
-		addr, err = e.target.Function(e.word())
+		addr, err = e.target.Function(e.word(), l.Type)
 	case e.takeWord("nil"):
 		err = errors.New("it is not optional")
 	default:

@@ -72,8 +72,12 @@ func qualified(context, name *demangle.Node) string {
 
 // LayoutOf returns the layout of a global's value. It reads files alone.
 func (rt *Runtime) LayoutOf(g *Global) *layout.Layout {
-	return rt.Engine.Of(metadata.Rewrite(g.typ, g.module.declared))
+	return rt.Engine.Of(g.module.Declared(g.typ))
 }
+
+// Declared returns the tree of one of the module's symbols, with its private types
+// named as the layout engine knows them.
+func (m *Module) Declared(n *demangle.Node) *demangle.Node { return metadata.Rewrite(n, m.declared) }
 
 // declared swaps the name of a private type for its descriptor's, which has no
 // discriminator, unless it could be one of several.

@@ -104,6 +104,14 @@ func (t *Type) Superclass() *Type {
 	return nil
 }
 
+// Members returns the part of a class's metadata that holds its vtable, among its
+// generic arguments and field offsets.
+func (t *Type) Members() (start, end memory.Address, err error) {
+	r := t.rt.record(t.Metadata)
+	size := r.uint32(classSizeOffset) - r.uint32(classAddressPointOffset)
+	return t.Metadata + classDescriptorOffset + word, t.Metadata + memory.Address(size), r.err
+}
+
 // TypeAt returns the type whose metadata is at addr, or nil if none is there.
 // Most words that are no such address are refused in one or two reads.
 func (rt *Runtime) TypeAt(addr memory.Address) *Type {
