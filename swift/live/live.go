@@ -10,6 +10,7 @@ package live
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sort"
 	"sync"
 
@@ -53,11 +54,21 @@ type Module struct {
 }
 
 // New returns the runtime of p. It reads nothing yet.
-func New(p *process.Process) (*Runtime, error) {
-	rt := &Runtime{Memory: p}
+func New(p *process.Process) (*Runtime, error) { return new(Runtime).With(p, p.Modules) }
+
+// With returns the runtime of another address space, such as a fork's. What rt has
+// read of the images that both have loaded is not read again.
+func (rt *Runtime) With(space memory.Reader, modules []*process.Module) (*Runtime, error) {
+	known := rt.Modules
+	rt = &Runtime{Memory: space}
 	var target *layout.Target
-	for _, loaded := range p.Modules {
-		m := newModule(loaded)
+	for _, loaded := range modules {
+		var m *Module
+		if i := slices.IndexFunc(known, func(m *Module) bool { return m.Image == loaded.Image && m.Bias == loaded.Bias }); i >= 0 {
+			m = known[i]
+		} else {
+			m = newModule(loaded)
+		}
 		rt.Modules = append(rt.Modules, m)
 		if m.HasSwift && target == nil {
 			target = new(layout.TargetOf(m.Image))
