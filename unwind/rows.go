@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/bonnet/bonnet/code"
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/memory"
@@ -86,14 +88,17 @@ func (s *spans) at(offset uint32) (_ rule, until uint32) {
 // boil returns the rows of an image, of which the first is at offset 0.
 func boil(img *image.Image, marks []Mark) (rows []row, damage error) {
 	described, inferred, marked := spans{base: img.Base}, spans{base: img.Base}, spans{base: img.Base}
-	damage = img.Frames(described.addFrame)
-	described.sort()
-	damage = cmp.Or(damage, memory.Guard(func() error {
+	var reading errgroup.Group // A thread of the target may be waiting.
+	reading.Go(func() error {
+		defer described.sort()
+		return img.Frames(described.addFrame)
+	})
+	damage = cmp.Or(memory.Guard(func() error {
 		for _, f := range undescribed(img) {
 			infer(code.Bytes(img, f), f.Address, inferred.addFrame)
 		}
 		return nil
-	}))
+	}), reading.Wait())
 	inferred.sort()
 	for _, m := range marks {
 		marked.add(m.Function, rule(m.Bits&7)<<markShift)
