@@ -127,6 +127,31 @@ var jobs = []job{
 		peerName: "gcore", peer: gcore,
 	},
 	{
+		title: "Trace a loop of allocations", input: churn, required: 0.77,
+		bonnet:   traceChurn("1"),
+		peerName: "the loop alone", peer: command{"./churn", "1"},
+	},
+	{
+		title: "Trace that loop on two threads", input: churn, required: 0.77,
+		bonnet:   traceChurn("2"),
+		peerName: "the loop alone", peer: command{"./churn", "2"},
+	},
+	{
+		title: "Trace that loop with stacks", input: churn, required: 2,
+		bonnet:   traceChurn("1", "--stacks"),
+		peerName: "heaptrack", peer: heaptrackChurn("1"),
+	},
+	{
+		title: "Trace String and Array work", input: churn, required: 2,
+		bonnet:   traceChurn("strings"),
+		peerName: "heaptrack", peer: heaptrackChurn("strings"),
+	},
+	{
+		title: "Trace that work with stacks", input: churn, required: 2,
+		bonnet:   traceChurn("strings", "--stacks"),
+		peerName: "heaptrack", peer: heaptrackChurn("strings"),
+	},
+	{
 		title: "Pause for a Haskell heap of 20 million closures", input: twentyMillionClosures, required: 1, pause: true,
 		bonnet:   onProcess("exec ./bonnet heap census --json -p $pid"),
 		peerName: "gcore", peer: gcore,

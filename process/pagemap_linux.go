@@ -97,7 +97,7 @@ func (f pagemap) readEntries(m *Mapping) (runs []span, err error) {
 	for at := m.Start; at < m.End; {
 		batch := clip(entries, 0, uint64((m.End-at)/page*entrySize))
 		if _, err := f.ReadAt(batch, int64(at/page*entrySize)); errors.Is(err, io.EOF) {
-			return nil, errGone
+			return nil, ErrEnded
 		} else if err != nil {
 			return nil, err
 		}

@@ -4,6 +4,7 @@
 // There are three ways in. [Snapshot] stops a process, copies it and lets it go.
 // [Attach] holds it still and copies only what is read. [OpenCore] reads a core,
 // on any operating system. None of them writes to the target or runs code in it.
+// Only a [Control] does that.
 package process
 
 import (

@@ -44,8 +44,6 @@ func (p procfs) ended() bool {
 	return state == "" || state == "Z" || state == "X"
 }
 
-var errGone = errors.New("there is no such process, or it has just ended; check its id with ps, outside any container that it runs in")
-
 // findProcess returns a living thread of the process, as the first may have ended.
 func findProcess(pid int) (procfs, error) {
 	p := procfs(pid)
@@ -133,7 +131,7 @@ func (p procfs) mappings(table string) (mappings []Mapping, err error) {
 		})
 	}
 	if len(mappings) == 0 {
-		return nil, errGone
+		return nil, ErrEnded
 	}
 	return mappings, nil
 }
@@ -154,7 +152,7 @@ func (p procfs) read(addr memory.Address, into []byte) (int, error) {
 func (p procfs) explain(err error) error {
 	switch {
 	case errors.Is(err, unix.ESRCH), errors.Is(err, fs.ErrNotExist) && p.ended():
-		return errGone
+		return ErrEnded
 	case errors.Is(err, fs.ErrPermission):
 		scope, _ := os.ReadFile("/proc/sys/kernel/yama/ptrace_scope")
 		return refusal(p.status("TracerPid"), p.status("Uid"), strings.TrimSpace(string(scope)), os.Geteuid())

@@ -24,6 +24,7 @@ type tracer struct {
 	arch    image.Arch
 	threads []Thread
 	signals map[int]uintptr // By seized thread: the signal that it was about to receive, or 0.
+	jobs    chan func()
 	resume  func() time.Duration
 }
 
@@ -31,23 +32,37 @@ type tracer struct {
 const stopTimeout = 5 * time.Second
 
 func stopThreads(proc procfs, arch image.Arch) (*tracer, error) {
-	t := &tracer{proc: proc, arch: arch, signals: map[int]uintptr{}}
-	stopped, release, pause := make(chan error), make(chan struct{}), make(chan time.Duration)
-	t.resume = sync.OnceValue(func() time.Duration { close(release); return <-pause })
+	t := &tracer{proc: proc, arch: arch}
+	return t, t.hold(t.seizeAll)
+}
+
+// hold starts the thread that traces, on which stop runs first.
+func (t *tracer) hold(stop func() error) error {
+	t.signals, t.jobs = map[int]uintptr{}, make(chan func())
+	pause := make(chan time.Duration)
+	t.resume = sync.OnceValue(func() time.Duration { close(t.jobs); return <-pause })
 	go onDoomedThread(func() {
 		start := time.Now()
-		stopped <- t.seizeAll()
-		<-release
+		for job := range t.jobs {
+			job()
+		}
 		for id, signal := range t.signals {
 			_ = ptrace(unix.PTRACE_DETACH, id, 0, signal) // The rest go free as this thread ends.
 		}
 		pause <- time.Since(start)
 	})
-	if err := <-stopped; err != nil {
+	err := t.do(stop)
+	if err != nil {
 		t.resume()
-		return nil, err
 	}
-	return t, nil
+	return err
+}
+
+// do runs job on the tracing thread, the only one that ptrace obeys.
+func (t *tracer) do(job func() error) error {
+	done := make(chan error)
+	t.jobs <- func() { done <- job() }
+	return <-done
 }
 
 // onDoomedThread runs work on one system thread, which ends with its goroutine.
@@ -101,26 +116,39 @@ func (t *tracer) seizeAll() error {
 		}
 	}
 	if len(t.threads) == 0 {
-		return errGone
+		return ErrEnded
 	}
 	return nil
 }
 
-// await waits for a thread to stop or end, and records its registers.
-func (t *tracer) await(id int, deadline time.Time) error {
+// syscallStop is the code of a stop at a system call, under PTRACE_O_TRACESYSGOOD.
+const syscallStop = int32(unix.SIGTRAP) | 0x80
+
+// awaitStop returns the code of a thread's next stop, or ErrEnded if it ends.
+func (t *tracer) awaitStop(id int, deadline time.Time) (code int32, err error) {
 	var info unix.Siginfo
 	for delay := 10 * time.Microsecond; ptraceInto(unix.PTRACE_GETSIGINFO, id, 0, unsafe.Pointer(&info)) != nil; delay = min(2*delay, time.Millisecond) {
 		if procfs(id).ended() {
-			return nil
+			return 0, ErrEnded
 		}
 		if time.Now().After(deadline) {
-			return fmt.Errorf("thread %d would not stop within %v, as it is waiting in the kernel, perhaps for a disk; try again", id, stopTimeout)
+			return 0, fmt.Errorf("thread %d would not stop within %v, as it is waiting in the kernel, perhaps for a disk; try again", id, stopTimeout)
 		}
 		interval := unix.NsecToTimespec(delay.Nanoseconds())
 		_ = unix.Nanosleep(&interval, nil) // time.Sleep would round up to a millisecond.
 	}
-	if info.Code>>8 != unix.PTRACE_EVENT_STOP {
+	if info.Code>>8 != unix.PTRACE_EVENT_STOP && info.Code != syscallStop {
 		t.signals[id] = uintptr(info.Signo)
+	}
+	return info.Code, nil
+}
+
+// await waits for a thread to stop or end, and records its registers.
+func (t *tracer) await(id int, deadline time.Time) error {
+	if _, err := t.awaitStop(id, deadline); errors.Is(err, ErrEnded) {
+		return nil
+	} else if err != nil {
+		return err
 	}
 	thread := Thread{ID: id, Vectors: registerSet(id, noteVectors)}
 	if tls := registerSet(id, noteARMTLS); len(tls) >= memory.WordSize {

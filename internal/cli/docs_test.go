@@ -48,11 +48,13 @@ func TestTranscripts(t *testing.T) {
 	}
 }
 
-// transcripts returns the console blocks of a page. One that uses $dir without setting
-// it goes on from the block before.
+var usesEarlier = regexp.MustCompile(`\$(dir|pid)\b`)
+
+// transcripts returns the console blocks of a page. One that uses $dir or $pid without
+// setting dir goes on from the block before.
 func transcripts(page string) (blocks []string) {
 	for _, match := range consoleBlock.FindAllStringSubmatch(page, -1) {
-		if block := match[1]; len(blocks) > 0 && strings.Contains(block, "$dir") && !strings.Contains(block, "dir=") {
+		if block := match[1]; len(blocks) > 0 && usesEarlier.MatchString(block) && !strings.Contains(block, "dir=") {
 			blocks[len(blocks)-1] += block
 		} else {
 			blocks = append(blocks, block)

@@ -45,10 +45,12 @@ func (o *output) write(produce func(io.Writer) error) error {
 
 // report writes a report as JSON if that was asked for, and otherwise with text.
 func (o *output) report(report any, text func(*render.Writer)) error {
-	return o.write(func(w io.Writer) error {
-		if o.json {
-			return render.JSON(w, report)
-		}
-		return render.Text(w, text)
-	})
+	return o.write(func(w io.Writer) error { return o.render(w, report, text) })
+}
+
+func (o *output) render(w io.Writer, report any, text func(*render.Writer)) error {
+	if o.json {
+		return render.JSON(w, report)
+	}
+	return render.Text(w, text)
 }

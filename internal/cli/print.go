@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
 	"github.com/bonnet/bonnet/heap"
@@ -47,14 +45,20 @@ Nothing is forced.`,
 	flags.StringVar(&opts.As, "as", "", "read the address as a value of `TYPE`")
 	flags.StringVar(&opts.Type, "type", "", "show the instances of `CLASS` and of its subclasses, or of a Haskell constructor")
 	flags.IntVarP(&opts.Instances, "limit", "n", 20, "show the first `N` instances, or 0 for all")
-	flags.IntVar(&opts.Limits.Depth, "depth", 8, "open `N` levels, or 0 for all; with --raw the default is 2")
-	flags.IntVar(&opts.Limits.Elements, "length", 100, "show `N` elements of a collection or words of a block, or 0 for all")
-	flags.IntVar(&opts.Limits.Text, "string-length", 4096, "show `N` bytes of a string, or 0 for all")
+	addLimitFlags(cmd, &opts.Limits, "; with --raw the default is 2", " or words of a block")
 	flags.BoolVar(&opts.Raw, "raw", false, "show each word of memory with what it is, following pointers")
 	flags.BoolVar(&c.dot, "dot", false, "draw the report for Graphviz")
 	c.target.addFlags(cmd)
 	c.out.addFlags(cmd)
 	return cmd
+}
+
+// addLimitFlags adds those that say how much of a value to show. The texts extend their help.
+func addLimitFlags(cmd *cobra.Command, limits *value.Limits, ofDepth, ofLength string) {
+	flags := cmd.Flags()
+	flags.IntVar(&limits.Depth, "depth", 8, "open `N` levels, or 0 for all"+ofDepth)
+	flags.IntVar(&limits.Elements, "length", 100, "show `N` elements of a collection"+ofLength+", or 0 for all")
+	flags.IntVar(&limits.Text, "string-length", 4096, "show `N` bytes of a string, or 0 for all")
 }
 
 func (c *printCommand) parse(cmd *cobra.Command, args []string) error {
@@ -85,11 +89,8 @@ func (c *printCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	report, err := c.read()
-	if _, ok := errors.AsType[*value.MissingError](err); ok {
-		warn("%v", err)
-		return statusNegative
-	} else if err != nil {
-		return err
+	if err != nil {
+		return negativeIfMissing(err)
 	}
 	err = c.out.report(report, func(w *render.Writer) {
 		switch {

@@ -53,14 +53,18 @@ unusable input; 3 a report was printed, but part of the input was damaged.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%v", err) })
 	root.AddCommand(
 		newAsmCommand(),
+		newBreakCommand(),
+		newCallCommand(),
 		newCostCommand(),
 		newDumpCommand(),
 		newHeapCommand(),
+		newHookCommand(),
 		newInfoCommand(),
 		newDemangleCommand(),
 		newLayoutCommand(),
 		newLookupCommand(),
 		newPrintCommand(),
+		newTraceCommand(),
 	)
 	return root
 }

@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"encoding/json"
+	"math/rand/v2"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/bonnet/bonnet/internal/testenv"
+)
+
+func busyProgram(t *testing.T) string {
+	t.Helper()
+	return testenv.Build(t, testenv.Fixture{Sources: []string{"testdata/busy.c"}, Optimize: true})
+}
+
+func TestBreakCountsExactly(t *testing.T) {
+	for _, mode := range []string{"--args=false", "--backtrace"} {
+		output, err := exec.Command("bonnet", "break", "-r", "^work_", mode, "--json", "--", busyProgram(t), "50000").CombinedOutput()
+		var report struct {
+			Breakpoints []struct {
+				Display string
+				Hits    int
+				Stacks  []struct{ Hits int }
+			}
+		}
+		if err != nil || json.Unmarshal(output, &report) != nil || len(report.Breakpoints) != 4 {
+			t.Fatalf("%v\n%s", err, output)
+		}
+		for _, b := range report.Breakpoints {
+			if b.Hits != 8*50000 || mode == "--backtrace" && (len(b.Stacks) != 1 || b.Stacks[0].Hits != b.Hits) {
+				t.Errorf("%s: %+v", mode, b)
+			}
+		}
+	}
+}
+
+func TestBreakShowsArgumentsAndStacks(t *testing.T) {
+	app := testenv.Build(t, testenv.Fixture{Sources: []string{"testdata/called.swift"}})
+	var stdout, stderr strings.Builder
+	cmd := exec.Command("bonnet", "break", "-r", `^App\.greet`, "--args", "--backtrace", "--", app)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if _ = cmd.Run(); cmd.ProcessState.ExitCode() != 7 || stdout.String() != "125\n" {
+		t.Errorf("the program printed %q, and ended with %v", stdout.String(), cmd.ProcessState)
+	}
+	for _, want := range []string{
+		`(?m)^ +7  App\.greet\(`,
+		`: "Hi", guest: nil, size: \(width: -3, scale: 1\.5\), loud: true\)`,
+		`: "long long long long ", guest: 0x[0-9a-f]+, size: \(width: 1, scale: 2\.0\), loud: false\)`,
+		`6 hits from\n +App\.right\(\).*\n +main `,
+		`1 hit from\n +App\.left\(\).*\n +main `,
+	} {
+		if !regexp.MustCompile(want).MatchString(stderr.String()) {
+			t.Errorf("no %s in\n%s", want, stderr.String())
+		}
+	}
+}
+
+func TestPatchingNeverHarms(t *testing.T) { endAtRandom(t, 3) }
+
+func TestPatchingNeverHarmsIn100Rounds(t *testing.T) {
+	testenv.Slow(t)
+	endAtRandom(t, 100)
+}
+
+// endAtRandom ends bonnet in each way, at moments spread over its whole run.
+func endAtRandom(t *testing.T, rounds int) {
+	app := testenv.Start(t, busyProgram(t), nil)
+	attach := func(duration string) *exec.Cmd {
+		return exec.Command("bonnet", "break", "-r", "^work_|^usleep$", "--backtrace", "-p", strconv.Itoa(app.PID), "--for", duration)
+	}
+	runToEnd := func() {
+		t.Helper()
+		if output, err := attach("2ms").CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, output)
+		}
+	}
+	start := time.Now()
+	runToEnd()
+	span, random, patched := time.Since(start), rand.New(rand.NewPCG(8, 8)), 0
+	for range rounds {
+		for _, ending := range []syscall.Signal{syscall.SIGKILL, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+			cmd := attach("10ms")
+			if err := cmd.Start(); err != nil {
+				t.Fatal(err)
+			}
+			time.Sleep(time.Duration(random.Int64N(int64(span + 10*time.Millisecond))))
+			_ = cmd.Process.Signal(ending) // It may have ended.
+			_ = cmd.Wait()
+			if ending == syscall.SIGKILL {
+				if slices.Contains(app.Send(t, "check"), "patched") {
+					patched++
+				}
+				runToEnd()
+			}
+			if state := app.Send(t, "check"); !slices.Equal(state, []string{"right", "original"}) {
+				t.Fatalf("after %v, the program is %q", ending, state)
+			}
+		}
+	}
+	t.Logf("%d of %d kills left patches for the next run to remove", patched, rounds)
+}

@@ -1,0 +1,19 @@
+package render
+
+import "github.com/bonnet/bonnet/call"
+
+// Call writes what a call returned or threw, and the arguments that it changed.
+func Call(w *Writer, r *call.Report) {
+	if late := r.Unfinished; late != nil {
+		w.Linef("%s: %s", r.Function, late.Reason)
+		if late.At != "" {
+			w.Linef("  It is at %s.", late.At)
+		}
+		w.Line("  It keeps its arguments and any locks that it has taken. If it returns, its result is left unreleased and its thread ends.")
+		return
+	}
+	Value(w, r.Value)
+	for _, changed := range r.Changed {
+		Value(w, changed)
+	}
+}

@@ -1,0 +1,78 @@
+package trace
+
+import (
+	"fmt"
+	"path"
+	"strings"
+	"unsafe"
+
+	"github.com/bonnet/bonnet/memory"
+)
+
+// A call is a return address, in the module that held it at the time.
+type call struct {
+	module *module
+	pc     memory.Address
+}
+
+// collect sums the entries of all threads.
+func (t *Tracer) collect() (samples []sample) {
+	type key struct{ typeName, stack string }
+	index, frames := map[key]int{}, map[call]Frame{}
+	for i := range min(t.shared.entries.Load(), t.settings.Capacity) {
+		e := &t.shared.entry[i]
+		stack := t.shared.stack(e)
+		if len(stack) == 0 || e.counts == (Counts{}) {
+			continue
+		}
+		k := key{t.answers.typeName(e), unsafe.String((*byte)(unsafe.Pointer(&stack[0])), len(stack)*memory.WordSize)}
+		if t.files.replaced { // Equal addresses may then be in different files.
+			k.stack = fmt.Sprint(i)
+		}
+		at, ok := index[k]
+		if !ok {
+			s, charged := sample{Site: Site{Type: k.typeName}}, -1
+			for depth, pc := range stack {
+				c := call{t.files.moduleAt(pc-1, i), pc}
+				if _, ok := frames[c]; !ok {
+					frames[c] = c.frame()
+				}
+				if s.frames = append(s.frames, frames[c]); charged < 0 && c.isUsers() {
+					charged = depth
+				}
+			}
+			s.Frame = s.frames[max(charged, 0)]
+			at, index[k], samples = len(samples), len(samples), append(samples, s)
+		}
+		samples[at].add(e.counts)
+	}
+	return samples
+}
+
+func (c call) isUsers() bool {
+	return c.module != nil && c.module.markAt(c.pc-1-c.module.Bias)&(markLibrary|markHelper) == 0
+}
+
+func (c call) frame() Frame {
+	if c.module == nil {
+		return Frame{Function: "(code in no file)", Address: c.pc}
+	}
+	f := Frame{Image: c.module.Path, Address: c.pc - c.module.Bias}
+	inside, start := f.Address-1, f.Address
+	if table, err := c.module.program.Table(); err == nil {
+		if symbols := table.Containing(inside); len(symbols) > 0 {
+			f.Function = strings.Clone(symbols[0].String()) // A copy, which outlives the file.
+		} else if bounds, _, ok := table.Bounds(inside); ok {
+			start = bounds.Address
+		}
+	}
+	if f.Function == "" {
+		f.Function = fmt.Sprintf("%s+%s", path.Base(f.Image), start)
+	}
+	// The line is in the function itself, whatever was inlined there.
+	if inlined := c.module.program.Source().Frames(inside); len(inlined) > 0 {
+		outermost := inlined[len(inlined)-1]
+		f.File, f.Line = strings.Clone(outermost.File), outermost.Line
+	}
+	return f
+}
