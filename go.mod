@@ -16,9 +16,9 @@ require (
 )
 
 require (
-	github.com/google/pprof v0.0.0-20261207092506-5fc685c84086 // indirect
+	github.com/google/pprof v0.0.0-20261207092506-5fc685c84086
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
-	golang.org/x/arch v0.34.0 // indirect
+	golang.org/x/arch v0.34.0
 	golang.org/x/sys v0.51.0
 	golang.org/x/tools v0.53.0 // indirect
 )

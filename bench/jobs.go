@@ -152,6 +152,18 @@ var jobs = []job{
 		peerName: "heaptrack", peer: heaptrackChurn("strings"),
 	},
 	{
+		title: "Break: 2,000,000 hits", input: calls, required: 1,
+		bonnet:   command{"./bonnet", "break", "-r", "^hit$", "--", "./calls", "2000000"},
+		peerName: "gdb, for 20,000 hits",
+		peer:     command{"gdb", "-batch", "-ex", "break hit", "-ex", "ignore 1 99999", "-ex", "run", "--args", "./calls", "20000"},
+	},
+	{
+		title: "Break: set 1,000 breakpoints", input: calls, required: 1,
+		bonnet:   command{"./bonnet", "break", "-r", "^unused[0-9]+$", "--", "./calls", "1"},
+		peerName: "lldb",
+		peer:     command{"lldb", "-b", "-o", "breakpoint set -r ^unused[0-9]+$", "-o", "run", "--", "./calls", "1"},
+	},
+	{
 		title: "Pause for a Haskell heap of 20 million closures", input: twentyMillionClosures, required: 1, pause: true,
 		bonnet:   onProcess("exec ./bonnet heap census --json -p $pid"),
 		peerName: "gcore", peer: gcore,

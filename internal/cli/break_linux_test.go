@@ -62,7 +62,7 @@ func TestBreakShowsArgumentsAndStacks(t *testing.T) {
 	}
 }
 
-func TestPatchingNeverHarms(t *testing.T) { endAtRandom(t, 3) }
+func TestPatchingNeverHarms(t *testing.T) { endAtRandom(t, 1) }
 
 func TestPatchingNeverHarmsIn100Rounds(t *testing.T) {
 	testenv.Slow(t)
@@ -71,13 +71,32 @@ func TestPatchingNeverHarmsIn100Rounds(t *testing.T) {
 
 // endAtRandom ends bonnet in each way, at moments spread over its whole run.
 func endAtRandom(t *testing.T, rounds int) {
-	app := testenv.Start(t, busyProgram(t), nil)
-	attach := func(duration string) *exec.Cmd {
-		return exec.Command("bonnet", "break", "-r", "^work_|^usleep$", "--backtrace", "-p", strconv.Itoa(app.PID), "--for", duration)
+	withSwift := testenv.Fixture{
+		Sources: []string{"testdata/busy.c", "testdata/busy.swift"}, Optimize: true,
+		Flags: []string{"-parse-as-library"}, CFlags: []string{"-DWITH_SWIFT"},
 	}
+	for name, args := range map[string][]string{
+		"break": {"break", "-r", "^work_|^usleep$", "--backtrace", "--for", "10ms"},
+		"trace": {"trace", "--stacks", "--for", "10ms"},
+		"hook":  {"hook", "-r", "^work_short$", "--with", "same", "--signature", "(Int) -> Int", "--for", "10ms"},
+		"call":  {"call", "work_nested", "3", "--signature", "(Int) -> Int"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			program := busyProgram(t)
+			if name == "trace" {
+				program = testenv.Build(t, withSwift)
+			}
+			app := testenv.Start(t, program, nil)
+			endCommandAtRandom(t, app, rounds, slices.Insert(args, 1, "-p", strconv.Itoa(app.PID)))
+		})
+	}
+}
+
+func endCommandAtRandom(t *testing.T, app *testenv.Running, rounds int, args []string) {
 	runToEnd := func() {
 		t.Helper()
-		if output, err := attach("2ms").CombinedOutput(); err != nil {
+		if output, err := exec.Command("bonnet", args...).CombinedOutput(); err != nil {
 			t.Fatalf("%v\n%s", err, output)
 		}
 	}
@@ -86,11 +105,11 @@ func endAtRandom(t *testing.T, rounds int) {
 	span, random, patched := time.Since(start), rand.New(rand.NewPCG(8, 8)), 0
 	for range rounds {
 		for _, ending := range []syscall.Signal{syscall.SIGKILL, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
-			cmd := attach("10ms")
+			cmd := exec.Command("bonnet", args...)
 			if err := cmd.Start(); err != nil {
 				t.Fatal(err)
 			}
-			time.Sleep(time.Duration(random.Int64N(int64(span + 10*time.Millisecond))))
+			time.Sleep(time.Duration(random.Int64N(int64(span))))
 			_ = cmd.Process.Signal(ending) // It may have ended.
 			_ = cmd.Wait()
 			if ending == syscall.SIGKILL {

@@ -13,13 +13,21 @@ enum { THREADS = 8 };
 static volatile long factor = 3, wrong, progress[THREADS], rounds = -1;
 
 KEEP long work_short(long x) { __asm__ volatile("" : "+r"(x)); return x; }
+KEEP long same(long x) { return x * factor / 3; }
 KEEP long work_relative(long x) { return factor * x; }
 KEEP double work_floats(double a, long b, double c) { return a * b + c; }
 KEEP long work_nested(long x) { return work_relative(x) + work_short(x); }
 
+#ifdef WITH_SWIFT
+long through_objects(long);
+void swift_allocObject(void);
+#else
+#define through_objects(x) (x)
+#endif
+
 static void *run(void *slot) {
 	for (long i = 0; i != rounds; i++) {
-		if (work_nested(i) != 4 * i || work_floats(0.5, 2 * i, 1) != i + 1)
+		if (work_nested(through_objects(i)) != 4 * i || work_floats(0.5, 2 * i, 1) != i + 1)
 			wrong++;
 		++*(volatile long *)slot;
 		if (rounds < 0 && i % 4096 == 0 && usleep(200) != 0)
@@ -30,6 +38,9 @@ static void *run(void *slot) {
 
 int main(int argc, char **argv) {
 	void *functions[] = {work_short, work_relative, work_floats, work_nested};
+#ifdef WITH_SWIFT
+	functions[0] = swift_allocObject;
+#endif
 	char original[4][16], line[16];
 	for (int i = 0; i < 4; i++)
 		memcpy(original[i], functions[i], 16);
