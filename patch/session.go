@@ -19,6 +19,9 @@ import (
 	"os/exec"
 	"runtime"
 	"slices"
+	"strconv"
+	"strings"
+	"time"
 
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/memory"
@@ -108,6 +111,9 @@ func (s *Session) prepare() (err error) {
 		return errors.New("it runs with a shadow stack, which forbids moving a call; start it without glibc.cpu.hwcaps=SHSTK")
 	case s.control.Status("Seccomp") == strictSeccomp:
 		return errors.New("it runs under strict seccomp, which would kill it for mapping memory")
+	case s.hasOwnFilter():
+		return errors.New("it runs under a seccomp filter of its own, which may kill it for mapping memory; " +
+			"if that is its container's, run bonnet in the same container")
 	}
 	s.patched, s.diverted = map[memory.Address]*process.Module{}, map[int]bool{}
 	if s.exit, err = watchExit(s.PID); err != nil {
@@ -120,6 +126,19 @@ func (s *Session) prepare() (err error) {
 		return err
 	}
 	return s.openGate()
+}
+
+// hasOwnFilter reports whether the target has more seccomp filters than we do.
+// Filters cannot be read without privileges, so only those that we share are trusted.
+func (s *Session) hasOwnFilter() bool {
+	const field = "Seccomp_filters"
+	theirs, _ := strconv.Atoi(s.control.Status(field)) // Before Linux 5.9 there is no count.
+	ours := 0
+	if status, err := os.ReadFile("/proc/self/status"); err == nil {
+		_, rest, _ := strings.Cut(string(status), field+":")
+		_, _ = fmt.Sscan(rest, &ours)
+	}
+	return theirs > ours
 }
 
 // Launched reports whether the session started the program.
@@ -193,8 +212,19 @@ func (s *Session) Wait(ctx context.Context) error {
 	if s.gate.held {
 		s.Resume()
 	}
+	check := time.NewTicker(20 * time.Millisecond)
+	defer check.Stop()
 	for {
 		select {
+		case <-check.C:
+			if !s.gone() {
+				continue
+			}
+			// Its memory is gone. If it were ending, its executable would be too.
+			if other, err := os.Readlink(s.control.Path("exe")); err == nil {
+				s.problems = append(s.problems, fmt.Errorf("the process went on to run %s, which has no patches; give that program itself", other))
+				check.Stop()
+			}
 		case <-ctx.Done():
 			return nil
 		case <-s.exit.done:

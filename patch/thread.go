@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/process"
 )
@@ -267,11 +268,19 @@ func (s *Session) holdsNoLibraryLock(t *process.Thread) bool {
 		return uint32(t.Registers[rsi]) != waitPrivate || uint32(t.Registers[rdx]) != contended
 	}
 	m := s.control.Process().ModuleAt(t.PC)
-	if m == nil {
+	if m == nil || holdsAllocator(m.Image) {
 		return false
 	}
 	return !slices.ContainsFunc([]string{"libc.so", "libc-", "libpthread", "ld-", "libjemalloc", "libmimalloc", "libtcmalloc"},
 		func(prefix string) bool { return strings.HasPrefix(path.Base(m.Path), prefix) })
+}
+
+// holdsAllocator reports whether the C library or another malloc was linked into
+// an image, so that any of its code may be under their locks.
+func holdsAllocator(img *image.Image) bool {
+	symbols, _ := img.Symbols() // Without them, it replaces no malloc.
+	return img.Kind == image.Executable && img.Interpreter == "" ||
+		slices.ContainsFunc(symbols, func(s image.Symbol) bool { return s.Name == "malloc" })
 }
 
 // moveThreads sends the threads that are among displaced instructions, or that will

@@ -62,6 +62,34 @@ func TestBreakShowsArgumentsAndStacks(t *testing.T) {
 	}
 }
 
+func TestExecIsReported(t *testing.T) {
+	output, _ := exec.Command("bonnet", "break", "-r", "^malloc$", "--", "env", "sleep", "1").CombinedOutput()
+	if !strings.Contains(string(output), "went on to run") {
+		t.Errorf("no word of the exec in\n%s", output)
+	}
+}
+
+func TestSeccompFilterIsRefused(t *testing.T) {
+	const source = `#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+int main(void) {
+	struct sock_filter allow = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
+	struct sock_fprog filter = {1, &allow};
+	if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) || prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter))
+		return 1;
+	puts("ready");
+	fflush(stdout);
+	return getchar();
+}`
+	app := testenv.Start(t, testenv.Build(t, testenv.Fixture{Text: map[string]string{"filtered.c": source}}), nil)
+	output, err := exec.Command("bonnet", "break", "-r", "^malloc$", "-p", strconv.Itoa(app.PID), "--for", "1ms").CombinedOutput()
+	if err == nil || !strings.Contains(string(output), "seccomp filter") {
+		t.Errorf("%v\n%s", err, output)
+	}
+}
+
 func TestPatchingNeverHarms(t *testing.T) { endAtRandom(t, 1) }
 
 func TestPatchingNeverHarmsIn100Rounds(t *testing.T) {
