@@ -8,21 +8,11 @@ import (
 	"testing"
 
 	"github.com/bonnet/bonnet/asm"
-	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/internal/testenv"
+	"github.com/bonnet/bonnet/internal/testenv/opened"
 	"github.com/bonnet/bonnet/lookup"
 	"github.com/bonnet/bonnet/program"
 )
-
-func open(t testing.TB, path string) *program.Program {
-	t.Helper()
-	p, err := program.Open(path, image.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = p.Close() })
-	return p
-}
 
 func list(t testing.TB, p *program.Program, q asm.Query) *asm.Report {
 	t.Helper()
@@ -73,7 +63,7 @@ func TestListingsSayWhatTheSourceSays(t *testing.T) {
 				if kind == testenv.Object || target == testenv.LinuxARM64 || target == testenv.MacAMD64 {
 					testenv.Slow(t)
 				}
-				p := open(t, testenv.Build(t, testenv.Fixture{
+				p := opened.Program(t, testenv.Build(t, testenv.Fixture{
 					Sources: []string{"testdata/literals.swift"}, Target: target, Kind: kind, Optimize: true, Debug: true,
 				}))
 				for name, want := range wanted {
@@ -99,7 +89,7 @@ func TestListingsSayWhatTheSourceSays(t *testing.T) {
 }
 
 func TestSelectorStubs(t *testing.T) {
-	p := open(t, testenv.CorpusFile(t, "ExpoModulesCore-release"))
+	p := opened.Program(t, testenv.CorpusFile(t, "ExpoModulesCore-release"))
 	symbols, _ := p.Image.Symbols()
 	stubs := 0
 	for _, s := range symbols {
@@ -116,7 +106,7 @@ func TestSelectorStubs(t *testing.T) {
 }
 
 func TestEachStopsAtAnError(t *testing.T) {
-	listing, err := asm.Select(open(t, testenv.CorpusFile(t, "ExpoModulesCore-release")), asm.Query{})
+	listing, err := asm.Select(opened.Program(t, testenv.CorpusFile(t, "ExpoModulesCore-release")), asm.Query{})
 	if err != nil {
 		t.Fatal(err)
 	}

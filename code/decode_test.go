@@ -11,6 +11,7 @@ import (
 	"github.com/bonnet/bonnet/code"
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/internal/testenv"
+	"github.com/bonnet/bonnet/internal/testenv/opened"
 )
 
 // A form is a line of assembly that must come back from LLVM's assembler as it went
@@ -78,7 +79,7 @@ func checkForms(t *testing.T, triple, source string, forms []form) {
 		t.Fatal(err)
 	}
 	testenv.Output(t, "llvm-mc", "--triple", triple, "--filetype=obj", "-o", path+".o", path)
-	img := open(t, path+".o")
+	img := opened.Image(t, path+".o")
 	text := img.Contents(img.Section(".text"))
 	decoded := code.Append(nil, img.Arch, text, 0)
 	if len(decoded) != len(forms) {
@@ -116,7 +117,7 @@ func FuzzDecode(f *testing.F) {
 
 func BenchmarkDecode(b *testing.B) {
 	for _, path := range []string{testenv.ToolchainFile(b, "libswiftCore.so"), testenv.CorpusFile(b, "swiftlint")} {
-		img := open(b, path)
+		img := opened.Image(b, path)
 		text := img.Contents(textSection(img))
 		b.Run(string(img.Arch), func(b *testing.B) {
 			b.SetBytes(int64(len(text)))

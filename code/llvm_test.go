@@ -12,24 +12,15 @@ import (
 	"github.com/bonnet/bonnet/code"
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/internal/testenv"
+	"github.com/bonnet/bonnet/internal/testenv/opened"
 	"github.com/bonnet/bonnet/memory"
 )
 
-func open(t testing.TB, path string) *image.Image {
-	t.Helper()
-	img, err := image.Open(path, image.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = img.Close() })
-	return img
-}
-
 func realPrograms(t *testing.T) map[string]*image.Image {
 	return map[string]*image.Image{
-		"libswiftCore":  open(t, testenv.ToolchainFile(t, "libswiftCore.so")),
-		"swift-package": open(t, testenv.ToolchainFile(t, "swift-package")),
-		"swiftlint":     open(t, testenv.CorpusFile(t, "swiftlint")),
+		"libswiftCore":  opened.Image(t, testenv.ToolchainFile(t, "libswiftCore.so")),
+		"swift-package": opened.Image(t, testenv.ToolchainFile(t, "swift-package")),
+		"swiftlint":     opened.Image(t, testenv.CorpusFile(t, "swiftlint")),
 	}
 }
 

@@ -10,27 +10,16 @@ import (
 	"testing"
 
 	"github.com/bonnet/bonnet/cost"
-	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/internal/testenv"
-	"github.com/bonnet/bonnet/program"
+	"github.com/bonnet/bonnet/internal/testenv/opened"
 	"github.com/bonnet/bonnet/sites"
 )
 
 var regressions = testenv.Fixture{Sources: []string{"testdata/regressions.swift"}, Kind: testenv.Library, Optimize: true, Debug: true}
 
-func open(t testing.TB, path string) *program.Program {
-	t.Helper()
-	p, err := program.Open(path, image.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = p.Close() })
-	return p
-}
-
 func rank(t *testing.T, fixture testenv.Fixture, opts cost.Options) *cost.Report {
 	t.Helper()
-	report, err := cost.Rank(open(t, testenv.Build(t, fixture)), opts)
+	report, err := cost.Rank(opened.Program(t, testenv.Build(t, fixture)), opts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -102,7 +91,7 @@ func TestLinesAreThoseOfTheSource(t *testing.T) {
 	if first.Source == nil || !strings.Contains(strings.Split(string(source), "\n")[first.Source.Line-1], "use([i, n])") {
 		t.Errorf("the worst line is %s", first.Name)
 	}
-	if _, err := cost.Rank(open(t, "../examples/shop"), cost.Options{By: cost.ByLine}); !errors.Is(err, cost.ErrNoLines) {
+	if _, err := cost.Rank(opened.Program(t, "../examples/shop"), cost.Options{By: cost.ByLine}); !errors.Is(err, cost.ErrNoLines) {
 		t.Errorf("without DWARF, got %v", err)
 	}
 }
@@ -137,7 +126,7 @@ func BenchmarkRank(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				if _, err := cost.Rank(open(b, path), cost.Options{Limit: 20}); err != nil {
+				if _, err := cost.Rank(opened.Program(b, path), cost.Options{Limit: 20}); err != nil {
 					b.Fatal(err)
 				}
 			}

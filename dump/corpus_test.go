@@ -6,6 +6,7 @@ import (
 
 	"github.com/bonnet/bonnet/dump"
 	"github.com/bonnet/bonnet/internal/testenv"
+	"github.com/bonnet/bonnet/internal/testenv/opened"
 )
 
 func checkWhole(t *testing.T, r *dump.Report, types, protocols, conformances int) {
@@ -38,7 +39,7 @@ func TestCorpusIsWhole(t *testing.T) {
 			continue
 		}
 		t.Run(entry.Name, func(t *testing.T) {
-			p := open(t, entry.Path)
+			p := opened.Program(t, entry.Path)
 			r := declarationsOf(t, p, dump.Options{Language: dump.Swift})
 			checkWhole(t, r, entry.Types-len(p.Swift().OpaqueTypes), entry.Protocols, entry.Conformances)
 		})
@@ -48,7 +49,7 @@ func TestCorpusIsWhole(t *testing.T) {
 func TestToolchainIsWhole(t *testing.T) {
 	for _, name := range []string{"sourcekit-lsp", "libswiftCore.so", "libFoundation.so"} {
 		t.Run(name, func(t *testing.T) {
-			p := open(t, testenv.ToolchainFile(t, name))
+			p := opened.Program(t, testenv.ToolchainFile(t, name))
 			entries := func(names ...string) (n int) {
 				for _, name := range names {
 					if section := p.Image.Section(name); section != nil {

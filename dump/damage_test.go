@@ -10,6 +10,7 @@ import (
 	"github.com/bonnet/bonnet/dump"
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/internal/testenv"
+	"github.com/bonnet/bonnet/internal/testenv/opened"
 	"github.com/bonnet/bonnet/program"
 )
 
@@ -33,7 +34,7 @@ func dumpDamaged(t *testing.T, data []byte) {
 // TestDamagedMetadata overwrites bytes of the sections that hold records and names.
 func TestDamagedMetadata(t *testing.T) {
 	for _, target := range []testenv.Target{testenv.LinuxAMD64, testenv.MacARM64} {
-		img := open(t, testenv.Build(t, declarationsFixture(target))).Image
+		img := opened.Program(t, testenv.Build(t, declarationsFixture(target))).Image
 		var sections []*image.Section
 		for _, s := range img.Sections {
 			if s.FileSize > 0 && (strings.Contains(s.Name, "swift") || strings.Contains(s.Name, "const") || s.Name == ".rodata" || s.Name == ".strtab") {

@@ -10,25 +10,15 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/bonnet/bonnet/dump"
-	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/internal/render"
 	"github.com/bonnet/bonnet/internal/testenv"
+	"github.com/bonnet/bonnet/internal/testenv/opened"
 	"github.com/bonnet/bonnet/program"
 )
 
-func open(t testing.TB, path string) *program.Program {
-	t.Helper()
-	p, err := program.Open(path, image.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = p.Close() })
-	return p
-}
-
 func declarations(t testing.TB, path string, opts dump.Options) *dump.Report {
 	t.Helper()
-	return declarationsOf(t, open(t, path), opts)
+	return declarationsOf(t, opened.Program(t, path), opts)
 }
 
 func declarationsOf(t testing.TB, p *program.Program, opts dump.Options) *dump.Report {

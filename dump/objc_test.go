@@ -11,6 +11,7 @@ import (
 	"github.com/bonnet/bonnet/dump"
 	"github.com/bonnet/bonnet/internal/render"
 	"github.com/bonnet/bonnet/internal/testenv"
+	"github.com/bonnet/bonnet/internal/testenv/opened"
 	"github.com/bonnet/bonnet/memory"
 )
 
@@ -67,12 +68,12 @@ func TestObjCReadsAsItsSource(t *testing.T) {
 
 func TestObjCNamesAreThoseThatStrippingRemoved(t *testing.T) {
 	fixture := shapesFixture()
-	symbols, err := open(t, testenv.Build(t, fixture)).Image.Symbols()
+	symbols, err := opened.Program(t, testenv.Build(t, fixture)).Image.Symbols()
 	if err != nil {
 		t.Fatal(err)
 	}
 	fixture.Strip = true
-	recovered, err := open(t, testenv.Build(t, fixture)).Recovered()
+	recovered, err := opened.Program(t, testenv.Build(t, fixture)).Recovered()
 	if err != nil || len(recovered) == 0 {
 		t.Fatalf("%d names, %v", len(recovered), err)
 	}
@@ -91,7 +92,7 @@ func TestSwiftThatObjCSeesAppearsOnce(t *testing.T) {
 	for marker, strip := range map[string]bool{"//+": false, "//-": true} {
 		t.Run(fmt.Sprintf("strip=%t", strip), func(t *testing.T) {
 			const source = "testdata/bridged.swift"
-			p := open(t, testenv.Build(t, testenv.Fixture{Sources: []string{source}, Target: testenv.MacARM64, Strip: strip}))
+			p := opened.Program(t, testenv.Build(t, testenv.Fixture{Sources: []string{source}, Target: testenv.MacARM64, Strip: strip}))
 			r := declarationsOf(t, p, dump.Options{})
 			checkExpectedLines(t, text(t, r), source, "//=", marker)
 			checkParses(t, text(t, r))

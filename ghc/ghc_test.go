@@ -11,6 +11,7 @@ import (
 	"github.com/bonnet/bonnet/ghc/zcode"
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/internal/testenv"
+	"github.com/bonnet/bonnet/internal/testenv/opened"
 )
 
 func ExampleSplitUnit() {
@@ -18,22 +19,12 @@ func ExampleSplitUnit() {
 	// Output: base64-bytestring 1.2.1.0
 }
 
-func open(t *testing.T, path string) *image.Image {
-	t.Helper()
-	img, err := image.Open(path, image.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = img.Close() })
-	return img
-}
-
 func shapes(t testing.TB, compiler testenv.GHC, flags ...string) string {
 	return testenv.BuildHaskell(t, testenv.Haskell{Sources: []string{"testdata/Shapes.hs"}, GHC: compiler, Flags: append(flags, "-O"), Strip: true})
 }
 
 func TestPandocsConstructorsAreThoseOfItsSymbols(t *testing.T) {
-	img := open(t, testenv.Tool(t, "pandoc"))
+	img := opened.Image(t, testenv.Tool(t, "pandoc"))
 	symbols, err := img.Symbols()
 	if err != nil {
 		t.Fatal(err)
@@ -57,7 +48,7 @@ func TestPandocsConstructorsAreThoseOfItsSymbols(t *testing.T) {
 // checkRuntime compares with what the program itself says, with its .comment hidden.
 func checkRuntime(t *testing.T, path string) {
 	t.Helper()
-	img := open(t, path)
+	img := opened.Image(t, path)
 	if comment := img.Section(".comment"); comment != nil {
 		comment.Name = ""
 	}
@@ -73,7 +64,7 @@ func checkRuntime(t *testing.T, path string) {
 func TestRuntimesOfRealPrograms(t *testing.T) {
 	checkRuntime(t, testenv.Tool(t, "pandoc"))
 	checkRuntime(t, testenv.Tool(t, "shellcheck"))
-	if c := ghc.Read(open(t, "../examples/shop-stripped")); c != nil {
+	if c := ghc.Read(opened.Image(t, "../examples/shop-stripped")); c != nil {
 		t.Errorf("a Swift program has %+v", c)
 	}
 }
@@ -94,7 +85,7 @@ func TestDeclarationsMatchTheSource(t *testing.T) {
 				path := shapes(t, compiler, flag)
 				checkRuntime(t, path)
 				var got []string
-				for _, d := range ghc.Read(open(t, path)).Declarations() {
+				for _, d := range ghc.Read(opened.Image(t, path)).Declarations() {
 					if unboxed, _ := d.Unboxed(); d.Package == "main" {
 						got = append(got, fmt.Sprintf("%s %v -> %v: tag %d, %d boxed, %d unboxed", d.Name.Name, d.Fields, d.Result, d.Table.Tag(), d.Table.Pointers(), unboxed))
 					}

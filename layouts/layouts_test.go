@@ -14,6 +14,7 @@ import (
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/internal/render"
 	"github.com/bonnet/bonnet/internal/testenv"
+	"github.com/bonnet/bonnet/internal/testenv/opened"
 	"github.com/bonnet/bonnet/layouts"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
@@ -38,16 +39,6 @@ func ExampleDescribe() {
 	// (Swift.Bool, Shop.Item?) 40 [1 0] 33
 }
 
-func open(t testing.TB, path string) *program.Program {
-	t.Helper()
-	p, err := program.Open(path, image.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = p.Close() })
-	return p
-}
-
 func describe(t testing.TB, p *program.Program, types ...string) *layouts.Report {
 	t.Helper()
 	report, err := layouts.Describe(p, layouts.Options{Types: types})
@@ -60,7 +51,7 @@ func describe(t testing.TB, p *program.Program, types ...string) *layouts.Report
 func fixture(t *testing.T) (path string, p *program.Program) {
 	t.Helper()
 	path = testenv.Build(t, testenv.Fixture{Sources: []string{"testdata/main.swift", "testdata/other.swift"}})
-	return path, open(t, path)
+	return path, opened.Program(t, path)
 }
 
 // The fixture prints each type's figures, and the bytes of some enum values.
@@ -164,7 +155,7 @@ func TestSlotOffsets(t *testing.T) {
 	if step := walker.Entries[2]; step.Type != "Swift.Int" {
 		t.Errorf("Step is %+v", step)
 	}
-	p = open(t, "../examples/shop")
+	p = opened.Program(t, "../examples/shop")
 	priced := describe(t, p, "Item").Layouts[0].WitnessTables[0]
 	check(*priced.Address, priced.Entries[0])
 }
@@ -191,7 +182,7 @@ func TestNames(t *testing.T) {
 }
 
 func TestEveryNameAsksForItsType(t *testing.T) {
-	p := open(t, testenv.ToolchainFile(t, "sourcekit-lsp"))
+	p := opened.Program(t, testenv.ToolchainFile(t, "sourcekit-lsp"))
 	all, err := layouts.Describe(p, layouts.Options{Brief: true})
 	if err != nil {
 		t.Fatal(err)
@@ -212,7 +203,7 @@ func TestEveryNameAsksForItsType(t *testing.T) {
 }
 
 func TestRefusesLegacyPrograms(t *testing.T) {
-	_, err := layouts.Describe(open(t, testenv.CorpusFile(t, "aperture-swift4")), layouts.Options{})
+	_, err := layouts.Describe(opened.Program(t, testenv.CorpusFile(t, "aperture-swift4")), layouts.Options{})
 	if !errors.Is(err, layouts.ErrLegacy) {
 		t.Errorf("got %v", err)
 	}
@@ -221,7 +212,7 @@ func TestRefusesLegacyPrograms(t *testing.T) {
 func BenchmarkAllAsJSON(b *testing.B) {
 	path := testenv.ToolchainFile(b, "sourcekit-lsp")
 	for b.Loop() {
-		if err := render.JSON(io.Discard, describe(b, open(b, path))); err != nil {
+		if err := render.JSON(io.Discard, describe(b, opened.Program(b, path))); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/internal/testenv"
+	"github.com/bonnet/bonnet/internal/testenv/opened"
 	"github.com/bonnet/bonnet/lookup"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
@@ -43,16 +44,6 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func open(t testing.TB, path string) *program.Program {
-	p := must(program.Open(path, image.Options{}))
-	t.Cleanup(func() {
-		if err := p.Close(); err != nil {
-			t.Error(err)
-		}
-	})
-	return p
-}
-
 func find(p *program.Program, match lookup.Matcher) []lookup.Symbol {
 	return must(lookup.Find(p, lookup.Query{Match: match})).Symbols
 }
@@ -64,7 +55,7 @@ func TestRegexpAgreesWithThePipeline(t *testing.T) {
 	pipeline := `llvm-nm -p --defined-only "$0" | grep ' _[$]s[^.]*$' | cut -d' ' -f3 | "$1" | grep -E "$2"`
 	want := strings.Split(strings.TrimSpace(testenv.Output(t, "sh", "-c", pipeline, path, testenv.Tool(t, "swift-demangle"), expr)), "\n")
 	var got []string
-	for _, s := range find(open(t, path), must(lookup.Regexp(expr))) {
+	for _, s := range find(opened.Program(t, path), must(lookup.Regexp(expr))) {
 		if !strings.Contains(*s.Name, ".") {
 			got = append(got, s.Display)
 		}
@@ -77,7 +68,7 @@ func TestRegexpAgreesWithThePipeline(t *testing.T) {
 }
 
 func TestRegexpSearchesBothNames(t *testing.T) {
-	p := open(t, "../examples/shop")
+	p := opened.Program(t, "../examples/shop")
 	all := find(p, nil)
 	for _, expr := range []string{`^\$s4Shop.*Tq$`, `Cart\.(add|total)`, `(?i)CUSTOMER.*name`, `^main$`} {
 		re := regexp.MustCompile(expr)
@@ -97,7 +88,7 @@ func TestNames(t *testing.T) {
 		extension Int { public func doubled() -> Int { self * 2 } }
 		public struct Box<T> { public subscript(i: Int) -> Int { i } }`
 	for _, target := range []testenv.Target{testenv.LinuxAMD64, testenv.MacARM64} {
-		p := open(t, testenv.Build(t, testenv.Fixture{Text: map[string]string{"app.swift": source}, Kind: testenv.Library, Target: target}))
+		p := opened.Program(t, testenv.Build(t, testenv.Fixture{Text: map[string]string{"app.swift": source}, Kind: testenv.Library, Target: target}))
 		for name, want := range map[string][]lookup.Role{
 			"App.greet":                  {lookup.Function, lookup.Function},
 			"App.greet(Swift.Int) -> ()": {lookup.Function},
@@ -167,9 +158,9 @@ func TestStrippedAddressesAreNeverMisnamed(t *testing.T) {
 	for _, target := range testenv.ThinTargets() {
 		t.Run(target.String(), func(t *testing.T) {
 			fixture := testenv.Fixture{Sources: []string{"../examples/shop.swift"}, Target: target}
-			whole := open(t, testenv.Build(t, fixture))
+			whole := opened.Program(t, testenv.Build(t, fixture))
 			fixture.Strip = true
-			stripped := open(t, testenv.Build(t, fixture))
+			stripped := opened.Program(t, testenv.Build(t, fixture))
 
 			const slide = 0x7000_0000_0000
 			var addresses, slid []memory.Address

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/bonnet/bonnet/internal/testenv"
+	"github.com/bonnet/bonnet/internal/testenv/opened"
 	"github.com/bonnet/bonnet/program"
 )
 
@@ -21,7 +22,7 @@ func TestLibrariesAgreeWithTheLoader(t *testing.T) {
 			want = append(want, must(filepath.EvalSymlinks(word)))
 		}
 	}
-	libraries := must(open(t, path).Libraries(program.Search{}))
+	libraries := must(opened.Program(t, path).Libraries(program.Search{}))
 	closeAfter(t, libraries)
 	for _, library := range libraries {
 		if library.Program == nil {
@@ -75,7 +76,7 @@ func (t tree) machO(name string, flags ...string) string {
 // expect compares where each library is found, or why it is not.
 func (t tree) expect(path string, search program.Search, want ...string) {
 	t.Helper()
-	libraries := must(open(t.T, path).Libraries(search))
+	libraries := must(opened.Program(t.T, path).Libraries(search))
 	closeAfter(t.T, libraries)
 	var got []string
 	for _, library := range libraries {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/internal/testenv"
+	"github.com/bonnet/bonnet/internal/testenv/opened"
 	"github.com/bonnet/bonnet/program"
 )
 
@@ -41,17 +42,11 @@ func closeAfter(t *testing.T, closer interface{ Close() error }) {
 	})
 }
 
-func open(t *testing.T, path string) *program.Program {
-	p := must(program.Open(path, image.Options{}))
-	closeAfter(t, p)
-	return p
-}
-
 func TestNamesAreRecoveredOnlyWhereSymbolsAreGone(t *testing.T) {
-	if got := must(open(t, "../examples/shop").Recovered()); len(got) > 0 {
+	if got := must(opened.Program(t, "../examples/shop").Recovered()); len(got) > 0 {
 		t.Errorf("recovered %v from an unstripped program", got)
 	}
-	library := open(t, testenv.ToolchainFile(t, "libswiftCore.so"))
+	library := opened.Program(t, testenv.ToolchainFile(t, "libswiftCore.so"))
 	table, recovered := must(library.Table()), must(library.Recovered())
 	if len(recovered) == 0 {
 		t.Fatal("recovered nothing from a stripped library")
@@ -68,9 +63,9 @@ func TestSymbolWithoutSizeReachesNoFurtherThanIsKnown(t *testing.T) {
 		Text:   map[string]string{"data.c": "long first[4] = {1}; static long second[4] = {2}; long *use(void) { return second; }"},
 		Target: testenv.MacARM64, Kind: testenv.Library,
 	}
-	whole := must(open(t, testenv.Build(t, fixture)).Table())
+	whole := must(opened.Program(t, testenv.Build(t, fixture)).Table())
 	fixture.Strip = true
-	stripped := must(open(t, testenv.Build(t, fixture)).Table())
+	stripped := must(opened.Program(t, testenv.Build(t, fixture)).Table())
 	checked := 0
 	for _, s := range whole.Symbols {
 		if s.Name != "first" && s.Name != "second" {

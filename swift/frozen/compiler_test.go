@@ -6,24 +6,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/internal/testenv"
+	"github.com/bonnet/bonnet/internal/testenv/opened"
 	"github.com/bonnet/bonnet/program"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/frozen"
 	"github.com/bonnet/bonnet/swift/layout"
 	"github.com/bonnet/bonnet/swift/metadata"
 )
-
-func open(t *testing.T, path string) *program.Program {
-	t.Helper()
-	p, err := program.Open(path, image.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = p.Close() })
-	return p
-}
 
 func engine(p *program.Program, libraries ...layout.Library) *layout.Engine {
 	return layout.NewEngine(layout.TargetOf(p.Image), slices.Values(libraries))
@@ -53,7 +43,7 @@ func TestTableAgreesWithTheLibraries(t *testing.T) {
 		{testenv.ToolchainFile(t, "libswift_Concurrency.so"), frozen.Linux(), 5},
 		{testenv.CorpusFile(t, "libswift_Concurrency.dylib"), frozen.Apple(), 2},
 	} {
-		p := open(t, test.path)
+		p := opened.Program(t, test.path)
 		e, checked := engine(p, measured{test.table, p.Swift()}), 0
 		for _, declared := range p.Swift().Types {
 			if c := test.table.Declaration(declared.Tree); isFixedValue(c) {
@@ -100,7 +90,7 @@ func TestTableAgreesWithTheCompiler(t *testing.T) {
 	}
 	for _, target := range []testenv.Target{testenv.LinuxAMD64, testenv.MacARM64, testenv.MacAMD64} {
 		t.Run(target.String(), func(t *testing.T) {
-			p := open(t, testenv.Build(t, testenv.Fixture{
+			p := opened.Program(t, testenv.Build(t, testenv.Fixture{
 				Text: map[string]string{"Probes.swift": text.String()}, Target: target, Kind: testenv.Library,
 				Flags: []string{"-Xfrontend", "-disable-availability-checking"},
 			}))

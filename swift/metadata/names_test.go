@@ -6,22 +6,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/internal/testenv"
+	"github.com/bonnet/bonnet/internal/testenv/opened"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/metadata"
 )
-
-func open(t testing.TB, path string) *image.Image {
-	t.Helper()
-	img, err := image.Open(path, image.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = img.Close() })
-	return img
-}
 
 // Metadata keeps no discriminator and no generic signature in a name. It may not
 // tell the module of a conformance, nor whether the table of an imported generic
@@ -50,7 +40,7 @@ func TestNamesAreTheCompilers(t *testing.T) {
 	paths["shop"] = "../../examples/shop"
 	for name, path := range paths {
 		t.Run(name, func(t *testing.T) {
-			img := open(t, path)
+			img := opened.Image(t, path)
 			symbols, err := img.Symbols()
 			if err != nil {
 				t.Fatal(err)
