@@ -137,6 +137,11 @@ var jobs = []job{
 		peerName: "the loop alone", peer: command{"./churn", "2"},
 	},
 	{
+		title: "Trace it on two threads for four times as long", input: churn, required: 0.77,
+		bonnet:   append(traceChurn("2"), "80000000"),
+		peerName: "the loop alone", peer: command{"./churn", "2", "80000000"},
+	},
+	{
 		title: "Trace that loop with stacks", input: churn, required: 2,
 		bonnet:   traceChurn("1", "--stacks"),
 		peerName: "heaptrack", peer: heaptrackChurn("1"),

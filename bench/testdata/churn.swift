@@ -1,4 +1,5 @@
 // Does nothing but allocate, retain and release: objects on N threads, or strings and arrays.
+// A second argument is the number of objects on each thread.
 import Glibc
 
 final class Node { var value = 0 }
@@ -7,8 +8,9 @@ final class Holder { var node = Node() }
 @inline(never) func store(_ node: Node, in holder: Holder) { holder.node = node }
 
 @inline(never) func objects() {
+    let rounds = CommandLine.arguments.count > 2 ? Int(CommandLine.arguments[2])! : 20_000_000
     let first = Holder(), second = Holder()
-    for _ in 0..<20_000_000 {
+    for _ in 0..<rounds {
         let node = Node()
         store(node, in: first)
         store(node, in: second)
