@@ -1,0 +1,42 @@
+// Package diff compares two builds of a program, or two profiles of it, and
+// says which of the changes are regressions.
+package diff
+
+// An Aspect is the side of a program that a change is to.
+type Aspect string
+
+// The aspects, the most important first.
+const (
+	ABI         Aspect = "abi"
+	Layout      Aspect = "layout"
+	Cost        Aspect = "cost"
+	Size        Aspect = "size"
+	Declaration Aspect = "declaration"
+)
+
+// A Position is a line of the new build's source.
+type Position struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+// A Change is one difference between two builds.
+type Change struct {
+	Aspect Aspect `json:"aspect"`
+	// Kind is a stable word for what happened, such as "field_moved".
+	Kind string `json:"kind"`
+	// Subject is the qualified name of the type, function, symbol or module.
+	Subject string `json:"subject"`
+	// Text says what happened to the subject: "grew from 24 to 32 bytes".
+	Text string `json:"text"`
+	// Old and New are the two figures, of a change that has them.
+	Old *int64 `json:"old,omitempty"`
+	New *int64 `json:"new,omitempty"`
+	// Regression says that the change is for the worse.
+	Regression bool `json:"regression"`
+	// Breaks says that callers which were built against the old build depend on what changed.
+	Breaks bool      `json:"breaks_abi"`
+	Source *Position `json:"source,omitempty"`
+
+	weight int64 // Orders the changes of one aspect: more comes first.
+}
