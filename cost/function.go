@@ -71,12 +71,12 @@ func (s *survey) measure(mem *scratch, fn image.Function) *Function {
 		if keepSites && (s.wanted[kind] || s.By == ByLine) {
 			f.Sites = append(f.Sites, Site{
 				Address: site.Address, Kind: site.Kind, Text: site.Text, Type: known(site.Type), Member: known(site.Member),
-				What: site.What, Bytes: site.Bytes, LoopDepth: site.LoopDepth, Via: site.Via, Source: s.position(site.Address),
+				What: site.What, Bytes: site.Bytes, LoopDepth: site.LoopDepth, Via: site.Via, Source: PositionAt(s.program, site.Address),
 			})
 		}
 	}
 	if len(f.Sites) > 0 {
-		f.Source = s.position(fn.Address)
+		f.Source = PositionAt(s.program, fn.Address)
 	}
 	return f
 }
@@ -137,10 +137,11 @@ func objcClass(name string) string {
 	return name[2:max(strings.IndexAny(name, "( "), 2)]
 }
 
-// position returns the innermost line at addr that someone could edit. Code that was
+// PositionAt returns the innermost line at addr that someone could edit. Code that was
 // inlined from a library's interface, or that the compiler made up, goes to its caller.
-func (s *survey) position(addr memory.Address) *Position {
-	for _, frame := range s.program.Source().Frames(addr) {
+// It is nil if no line was recorded.
+func PositionAt(p *program.Program, addr memory.Address) *Position {
+	for _, frame := range p.Source().Frames(addr) {
 		file := path.Base(frame.File)
 		if frame.Line > 0 && frame.File != "" && !strings.HasPrefix(file, "<") && path.Ext(file) != ".swiftinterface" {
 			return &Position{frame.File, frame.Line}
