@@ -1,0 +1,199 @@
+package infer
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/bonnet/bonnet/code"
+	"github.com/bonnet/bonnet/ghc"
+	"github.com/bonnet/bonnet/ghc/infotable"
+	"github.com/bonnet/bonnet/ghc/stg"
+	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/program"
+	"github.com/bonnet/bonnet/size/internal/claim"
+)
+
+// A haskellSurvey finds where each module's procedures start and end.
+type haskellSurvey struct {
+	*stg.Code
+	image *image.Image
+	body  stg.Body
+}
+
+// A span says that a module's procedures start no later than first, and that they end no
+// sooner than end. If all that is known is where its data lies, end may be less than first.
+type span struct {
+	owner      claim.Owner
+	first, end int
+	closed     bool // It ends in a constructor's table, which GHC emits last.
+	stated     bool // Its module's closure is there, so the linker has not dropped such things.
+}
+
+func haskellCode(p *program.Program, table *program.Table) ([]claim.Claim, error) {
+	compiled, err := p.STG()
+	if compiled == nil {
+		return nil, err
+	}
+	h := haskellSurvey{Code: compiled, image: p.Image}
+	whose := h.divide(h.spans(table, p.Haskell().Modules()))
+	claims, owners := make([]claim.Claim, 0, len(whose)), owners{}
+	for i, procedure := range h.Procedures {
+		symbols := table.StartingAt(procedure.Address)
+		if whose[i] == nil || hasSymbol(symbols) {
+			continue
+		}
+		start := procedure.Address
+		if t, ok := stg.TableAt(h.image, start); ok {
+			start -= memory.Address(t.Size(h.image))
+		}
+		if i > 0 {
+			start = max(start, h.Procedures[i-1].End())
+		}
+		claims = append(claims, claim.Claim{
+			Address: start, Size: uint64(procedure.End() - start), Owner: owners.get(*whose[i]), Kind: claim.Code, Inferred: len(symbols) == 0,
+		})
+	}
+	return claims, nil
+}
+
+// spans returns what symbols, constructors and modules' closures say of each module, in order.
+func (h *haskellSurvey) spans(table *program.Table, modules []ghc.Module) (spans []*span) {
+	byOwner := map[claim.Owner]*span{}
+	var last *span
+	for i, procedure := range h.Procedures {
+		symbols := table.StartingAt(procedure.Address)
+		if len(symbols) == 0 {
+			continue
+		}
+		name, ok := symbols[0].Haskell()
+		if !ok {
+			continue
+		}
+		if owner := (claim.Owner{Package: cmp.Or(name.Package(), mainPackage), Module: name.Module()}); last == nil || last.owner != owner {
+			last = &span{owner: owner, first: i}
+			spans, byOwner[owner] = append(spans, last), last
+		}
+		last.end, last.closed = i+1, procedure.Type.IsConstructor()
+	}
+	// Static closures are in the order of their code, so a module's own closure lies
+	// between two of them in the same place as its code.
+	end := 0
+	for i, m := range modules {
+		lowest, highest := memory.Address(0), ^memory.Address(0)
+		if i > 0 {
+			lowest = modules[i-1].Closure
+		}
+		if before, ok := h.nearestClosure(m.Closure, lowest, -memory.WordSize); ok {
+			end = before + 1
+		}
+		if i+1 < len(modules) {
+			highest = modules[i+1].Closure
+		}
+		owner := claim.Owner{Package: m.Package, Module: m.Name}
+		s := byOwner[owner]
+		if s == nil {
+			s = &span{owner: owner, first: len(h.Procedures), end: end}
+			spans = append(spans, s)
+		}
+		if after, ok := h.nearestClosure(m.Closure, highest, memory.WordSize); ok {
+			s.first = min(s.first, after)
+		}
+		s.end, s.stated = max(s.end, end), true
+		end = s.end
+	}
+	slices.SortStableFunc(spans, func(a, b *span) int { return cmp.Compare(a.end, b.end) })
+	return spans
+}
+
+const mainPackage = "main"
+
+// nearestClosure returns the procedure of the first static closure on the way to limit.
+func (h *haskellSurvey) nearestClosure(from, limit memory.Address, step int64) (int, bool) {
+	section := h.image.SectionAt(from)
+	for at := from; section != nil && section.Contains(at) && at != limit; at = at.Add(step) {
+		if i, ok := h.closureCode(at); ok {
+			return i, true
+		}
+	}
+	return 0, false
+}
+
+// closureCode returns the procedure of the static function or thunk at addr.
+func (h *haskellSurvey) closureCode(addr memory.Address) (int, bool) {
+	info, err := h.image.Pointer(addr)
+	if err != nil || info.IsImport() {
+		return 0, false
+	}
+	i, ok := h.StartingAt(info.Address)
+	return i, ok && (h.Procedures[i].Type == infotable.FunStatic || h.Procedures[i].Type == infotable.ThunkStatic)
+}
+
+// divide returns the owner of each procedure, or nil.
+func (h *haskellSurvey) divide(spans []*span) []*claim.Owner {
+	whose := make([]*claim.Owner, len(h.Procedures))
+	fill := func(start, end int, owner *claim.Owner) {
+		for i := start; i < end; i++ {
+			whose[i] = owner
+		}
+	}
+	latest := make([]int, len(spans)+1) // Where each starts at the latest.
+	latest[len(spans)] = len(h.Procedures)
+	stated := 0
+	for i, s := range slices.Backward(spans) {
+		latest[i] = min(s.first, latest[i+1])
+		if s.stated {
+			stated++
+		}
+	}
+	// Unless the linker kept whole modules, any gap may hide some that left no trace.
+	allThere := stated >= len(spans)*9/10
+	before := &span{owner: claim.Owner{Package: mainPackage}, closed: true}
+	for i, s := range spans {
+		first, last := before.end, max(before.end, latest[i])
+		if allThere && before.closed {
+			last = first
+		} else if allThere {
+			first, last = h.border(first, last)
+		}
+		fill(before.end, first, &before.owner)
+		if before.owner.Package == s.owner.Package {
+			fill(first, last, &claim.Owner{Package: s.owner.Package})
+		}
+		fill(last, s.end, &s.owner)
+		s.end = max(s.end, last)
+		before = s
+	}
+	return whose
+}
+
+// border returns the range of places, from first to last, at which one module most likely
+// gives way to the next. Within a module, GHC emits each procedure after those that it uses.
+func (h *haskellSurvey) border(first, last int) (int, int) {
+	c := newCut(first, last)
+	for i := first; i < last+lookAhead && i < len(h.Procedures); i++ {
+		if h.Procedures[i].Local {
+			c.charge(i, i+1, 1000)
+		}
+		h.Read(&h.body, h.Procedures[i])
+		for j := range h.body.Instructions {
+			if target, ok := h.target(&h.body.Instructions[j]); ok && target < i && target >= first-lookBack {
+				c.charge(target, i, 1)
+			}
+		}
+	}
+	return c.cheapest()
+}
+
+var lookAhead, lookBack = 200, 200
+
+// target returns the procedure that an instruction jumps to, or whose closure it mentions.
+func (h *haskellSurvey) target(in *code.Instruction) (int, bool) {
+	if in.IsDirect() {
+		return h.StartingAt(in.Target)
+	}
+	if operand := stg.Operand(in); operand != 0 {
+		return h.closureCode(operand &^ (memory.WordSize - 1))
+	}
+	return 0, false
+}
