@@ -28,7 +28,7 @@ func OwnerOf(tree *demangle.Node) (o Owner) {
 			module, next = moduleName(n.Child(0)), n.Child(1)
 		case demangle.ProtocolConformance:
 			module = moduleName(n.Child(2))
-		case demangle.ValueWitness, demangle.DependentGenericType, demangle.FieldOffset:
+		case demangle.ValueWitness, demangle.DependentGenericType, demangle.FieldOffset, demangle.DependentAssociatedTypeRef:
 			next = n.Child(1)
 		case demangle.Class, demangle.Structure, demangle.Enum, demangle.Protocol:
 			if o.Type == nil {

@@ -43,12 +43,13 @@ const (
 
 // Read lists the Objective-C records of img. One that has none, as no ELF file
 // does, gives an empty catalog.
-func Read(img *image.Image) *Catalog {
+func Read(img *image.Image) *Catalog { return (&reader{mem: img}).catalog(img) }
+
+func (r *reader) catalog(img *image.Image) *Catalog {
 	c := &Catalog{}
 	if img.Format != image.MachO || img.Kind == image.DebugFile {
 		return c
 	}
-	r := &reader{mem: img}
 	if info := img.Section(imageInfo); info != nil {
 		flags, _ := memory.Uint32(img, info.Address.Add(imageFlagsOffset)) // unreadable flags are unset
 		r.categoriesHaveClassProperties = flags&hasCategoryClassProperties != 0
@@ -79,7 +80,8 @@ func readListed[T any](r *reader, list *image.Section, what string, read func(me
 	}
 	var records []*T
 	for i := range int64(n) {
-		p, err := r.mem.Pointer(list.Address.Add(i * memory.WordSize))
+		entry := list.Address.Add(i * memory.WordSize)
+		p, err := r.mem.Pointer(entry)
 		switch {
 		case err == nil && p.IsNil(): // linkers pad the lists
 			continue
@@ -87,7 +89,7 @@ func readListed[T any](r *reader, list *image.Section, what string, read func(me
 			err = fmt.Errorf("it is in another image, as %s", p.Symbol)
 		case err == nil:
 			var record *T
-			if record, err = read(p.Address); err == nil {
+			if record, err = measure(r, entry, p.Address, read); err == nil {
 				records = append(records, record)
 			}
 		}

@@ -51,6 +51,7 @@ const (
 	classISA             = 0
 	classSuperclass      = 8
 	classData            = 32
+	classSize            = 40
 	classSwiftDescriptor = 64
 
 	// The low bits of classData.
@@ -72,8 +73,10 @@ const (
 	roProtocols     = 40
 	roIvars         = 48
 	roProperties    = 64
+	roSize          = 72
 
-	roIsRoot = 1 << 1
+	roIsRoot              = 1 << 1
+	roHasSwiftInitializer = 1 << 6 // a word after the rest
 )
 
 // category_t.
@@ -94,6 +97,18 @@ func (r *reader) readOnlyData(class memory.Address) (ro record, flags memory.Add
 	return record{r, data &^ dataFlags, rec.err}, data & dataFlags
 }
 
+// noteClass notes a class or a metaclass, and its class_ro_t.
+func (r *reader) noteClass(addr memory.Address, ro record) {
+	size := uint64(roSize)
+	if ro.uint32(roFlags)&roHasSwiftInitializer != 0 {
+		size += memory.WordSize
+	}
+	if ro.err == nil {
+		r.note(addr, classSize)
+		r.note(ro.addr, size)
+	}
+}
+
 func (r *reader) class(addr memory.Address) (*Class, error) {
 	ro, flags := r.readOnlyData(addr)
 	c := &Class{
@@ -109,6 +124,8 @@ func (r *reader) class(addr memory.Address) (*Class, error) {
 		return nil, ro.err
 	}
 
+	r.noteClass(addr, ro)
+
 	rec := r.at(addr)
 	c.Metaclass = rec.local(classISA)
 	c.Superclass = r.classRef(rec.pointer(classSuperclass))
@@ -121,6 +138,7 @@ func (r *reader) class(addr memory.Address) (*Class, error) {
 		meta, _ := r.readOnlyData(c.Metaclass)
 		c.ClassMethods = r.methods(meta.local(roMethods))
 		c.ClassProperties = r.properties(meta.local(roProperties))
+		r.noteClass(c.Metaclass, meta)
 		r.report("metaclass", c.Metaclass, meta.err)
 	}
 	return c, nil
@@ -138,7 +156,7 @@ func (r *reader) classRef(p memory.Pointer) ClassRef {
 		return ref
 	}
 	ro, _ := r.readOnlyData(p.Address)
-	ref.Name = ro.name(roName)
+	r.unnoted(func() { ref.Name = ro.name(roName) })
 	r.report("class", p.Address, ro.err)
 	return ref
 }
@@ -150,8 +168,11 @@ func (r *reader) category(addr memory.Address) (*Category, error) {
 	c.Methods = r.methods(rec.local(categoryMethods))
 	c.ClassMethods = r.methods(rec.local(categoryClassMethods))
 	c.Properties = r.properties(rec.local(categoryProperties))
+	size := uint64(categoryClassProperties)
 	if r.categoriesHaveClassProperties {
 		c.ClassProperties = r.properties(rec.local(categoryClassProperties))
+		size += 2 * memory.WordSize // and the record's own size
 	}
+	r.note(addr, size)
 	return c, rec.err
 }

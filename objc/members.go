@@ -118,6 +118,9 @@ func readEntries[T any](r *reader, addr memory.Address, what string, minSize uin
 	if rec.err == nil {
 		rec.err = r.reserve(addr.Add(listEntries), uint64(n), uint64(size))
 	}
+	if rec.err == nil {
+		r.note(addr, listEntries+uint64(n)*uint64(size))
+	}
 	var entries []T
 	for i := int64(0); i < int64(n) && rec.err == nil; i++ {
 		rec.addr = addr.Add(listEntries + i*int64(size))
@@ -143,6 +146,7 @@ func (r *reader) methods(addr memory.Address) []Method {
 	return readEntries(r, addr, "method", relativeMethodSize, func(m *record) Method {
 		reference := r.at(m.relative(relativeMethodName))
 		selector := reference.name(0)
+		r.note(reference.addr, memory.WordSize)
 		if m.err == nil {
 			m.err = reference.err
 		}
@@ -160,6 +164,7 @@ func (r *reader) ivars(addr memory.Address) []Ivar {
 			v.Alignment = 1 << shift
 		}
 		if v.OffsetAddress != 0 {
+			r.note(v.OffsetAddress, 4) // on x86-64, and in Swift, it is the low half of a word
 			// An offset that Swift fills in later is zero, and may not be in the file.
 			v.Offset, _ = memory.Uint32(r.mem, v.OffsetAddress)
 			v.HasOffset = v.Offset != 0 || rec.addr == addr.Add(listEntries) && v.Type == "#" // a root's isa

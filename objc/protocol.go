@@ -75,6 +75,10 @@ func (r *reader) protocol(addr memory.Address) (*Protocol, error) {
 			extended.addr = extended.addr.Add(int64(header.uint32(listCount)) * memory.WordSize)
 		}
 	}
+	if start := trailing(protocolExtendedTypes); extended.err == nil {
+		r.note(start, uint64(extended.addr-start))
+	}
+	r.note(addr, uint64(size))
 	r.report("protocol", addr, extended.err)
 	return p, rec.err
 }
@@ -89,6 +93,9 @@ func (r *reader) protocolNames(addr memory.Address) (names []string) {
 	if list.err == nil {
 		list.err = r.reserve(addr.Add(memory.WordSize), uint64(n), memory.WordSize)
 	}
+	if list.err == nil {
+		r.note(addr, uint64(1+n)*memory.WordSize)
+	}
 	for i := int64(1); i <= n && list.err == nil; i++ {
 		p := list.pointer(i * memory.WordSize)
 		if p.IsImport() {
@@ -96,9 +103,11 @@ func (r *reader) protocolNames(addr memory.Address) (names []string) {
 			continue
 		}
 		protocol := record{r, p.Address, list.err}
-		if name := protocol.name(protocolName); protocol.err == nil {
-			names = append(names, name)
-		}
+		r.unnoted(func() {
+			if name := protocol.name(protocolName); protocol.err == nil {
+				names = append(names, name)
+			}
+		})
 		list.err = protocol.err
 	}
 	r.report("protocol list", addr, list.err)

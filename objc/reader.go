@@ -31,6 +31,9 @@ type reader struct {
 	records  uint64
 	text     int
 	problems []string
+
+	measuring bool // whether to collect extents
+	extents   []Extent
 }
 
 func (r *reader) report(what string, addr memory.Address, err error) {
@@ -115,6 +118,9 @@ func (rec *record) textAt(addr memory.Address) (s string) {
 	default:
 		s, rec.err = memory.CString(rec.r.mem, addr)
 		rec.r.text += len(s)
+		if rec.err == nil {
+			rec.r.note(addr, uint64(len(s))+1)
+		}
 		if _, unmapped := errors.AsType[*memory.UnmappedError](rec.err); rec.err != nil && !unmapped {
 			rec.r.text += memory.MaxString // that much was searched for its end
 		}

@@ -52,7 +52,7 @@ func New(img *image.Image) *Program {
 	p := &Program{Image: img, source: sourcemap.New(img), linkage: code.NewLinkage(img)}
 	p.swift = sync.OnceValue(func() *metadata.Catalog {
 		defer p.swiftRead.Store(true)
-		return metadata.Read(img)
+		return metadata.Read(img, p.linkage)
 	})
 	p.objc = sync.OnceValue(func() *objc.Catalog {
 		defer p.objcRead.Store(true)

@@ -27,13 +27,13 @@ func (c call) element(array, i int) value {
 // call returns the result of a call or a jump.
 func (r *run) call(in *code.Instruction, m *machine, depth int) value {
 	c := call{r, m}
-	callee, ok := r.linkage().Target(in)
+	callee, ok := r.linkage.Target(in)
 	if !ok { // a merged helper is passed the function to call
 		switch target := m.regs[in.Src]; {
 		case in.HasMem || target.kind != numberValue && target.kind != importedValue:
 			return value{kind: unknownValue}
 		case target.kind == numberValue:
-			callee = r.linkage().Callee(memory.Address(target.offset))
+			callee = r.linkage.Callee(memory.Address(target.offset))
 		default:
 			callee.Symbol = target.symbol
 		}

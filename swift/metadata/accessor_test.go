@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/bonnet/bonnet/code"
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/internal/testenv"
 	"github.com/bonnet/bonnet/memory"
@@ -35,10 +36,10 @@ func TestAccessorsGiveWhatTheirSymbolsSpell(t *testing.T) {
 				t.Fatal(err)
 			}
 			defer img.Close()
-			unnamed, unfollowed := newCatalog(img), newCatalog(img)
+			unnamed, unfollowed := newCatalog(img, code.NewLinkage(img)), newCatalog(img, code.NewLinkage(img))
 			unnamed.accessorNames = func() map[memory.Address]string { return nil }
 			unfollowed.accessorType = nil
-			spelled, followed := declaredTypes(Read(img)), declaredTypes(unnamed.read())
+			spelled, followed := declaredTypes(Read(img, code.NewLinkage(img))), declaredTypes(unnamed.read())
 			for i, bare := range declaredTypes(unfollowed.read()) {
 				if Unwrap(bare).Kind != demangle.AccessorFunctionReference {
 					continue

@@ -25,6 +25,7 @@ func (c *Catalog) attachAssociatedTypes() {
 	start, end := associatedTypesSection.bounds(c.image)
 	for cur := c.at(start); cur.addr < end; {
 		addr := cur.addr
+		c.ledger.open(addr, ForReflection)
 		conformer, protocol := cur.requiredType(), firstOfKind(cur.requiredType(), demangle.Protocol)
 		n, size := cur.uint32(), int(cur.uint32())
 		if size < typeWitnessSize {
@@ -39,10 +40,12 @@ func (c *Catalog) attachAssociatedTypes() {
 			c.report(addr, "associated types, from here to the end of their section", cur.err)
 			return
 		}
+		cur.noteSince(addr)
 		want := identify(c.Declaration(protocol), protocol)
 		for _, conformance := range c.byType[identify(c.Declaration(conformer), conformer)] {
 			if identify(conformance.Protocol.Context, conformance.Protocol.Type) == want {
 				conformance.AssociatedTypes = witnesses
+				c.ledger.identify(Subject{Conformance: conformance})
 				break
 			}
 		}

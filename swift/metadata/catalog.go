@@ -20,18 +20,18 @@ type Catalog struct {
 	OpaqueTypes  []*Context
 	Conformances []*Conformance
 
-	image  *image.Image
-	byType map[identity][]*Conformance
-	byPath map[string]*Context
-	slots  slotNames
+	image   *image.Image
+	linkage *code.Linkage
+	byType  map[identity][]*Conformance
+	byPath  map[string]*Context
+	slots   slotNames
 
 	legacy         func() *Legacy
 	builtinLayouts func() map[identity]*StoredLayout
 	spareBits      func() map[identity]SpareBits
 	accessorNames  func() map[memory.Address]string
 	accessors      func() map[memory.Address]memory.Address
-	linkage        func() *code.Linkage
-	instances      func() map[*Context]memory.Address
+	instances      func() map[memory.Address]memory.Address // by descriptor
 }
 
 // A section has one name in Mach-O and another in ELF.
@@ -43,6 +43,7 @@ var (
 	noncopyableTypesSection = section{"__swift5_types2", "swift5_type_metadata_2"}
 	protocolsSection        = section{"__swift5_protos", "swift5_protocols"}
 	conformancesSection     = section{"__swift5_proto", "swift5_protocol_conformances"}
+	fieldsSection           = section{"__swift5_fieldmd", "swift5_fieldmd"}
 	builtinSection          = section{"__swift5_builtin", "swift5_builtin"}
 	spareBitsSection        = section{"__swift5_mpenum", "swift5_mpenum"}
 	associatedTypesSection  = section{"__swift5_assocty", "swift5_assocty"}
@@ -61,12 +62,20 @@ func (s section) bounds(img *image.Image) (start, end memory.Address) {
 	return found.Address, found.Address + memory.Address(found.Size)
 }
 
-// Read lists the Swift records of img. One with no Swift in it gives an empty
-// catalog.
-func Read(img *image.Image) *Catalog { return newCatalog(img).read() }
+// purpose returns what the entries of a list are for.
+func (s section) purpose() Purpose {
+	if s == conformancesSection {
+		return ForWitnesses
+	}
+	return ForRuntime
+}
 
-func newCatalog(img *image.Image) *Catalog {
-	c := &Catalog{Reader: NewReader(img), image: img, byPath: map[string]*Context{}}
+// Read lists the Swift records of img. One with no Swift in it gives an empty
+// catalog. The linkage must be that of img: some types are told only by code.
+func Read(img *image.Image, linkage *code.Linkage) *Catalog { return newCatalog(img, linkage).read() }
+
+func newCatalog(img *image.Image, linkage *code.Linkage) *Catalog {
+	c := &Catalog{Reader: NewReader(img), image: img, linkage: linkage, byPath: map[string]*Context{}}
 	c.importAt = img.ImportAt
 	c.accessorNames = sync.OnceValue(c.accessorSymbols)
 	c.legacy = sync.OnceValue(c.readLegacy)
@@ -75,7 +84,6 @@ func newCatalog(img *image.Image) *Catalog {
 	c.instances = sync.OnceValue(c.findInstances)
 	c.accessorType = c.typeOfAccessor
 	c.accessors = sync.OnceValue(c.findAccessors)
-	c.linkage = sync.OnceValue(func() *code.Linkage { return code.NewLinkage(img) })
 	return c
 }
 
@@ -109,6 +117,9 @@ func (c *Catalog) eachRecord(s section, record string, read func(memory.Address)
 		// Linkers pad the lists with nulls.
 		if cur.err == nil && !p.IsNil() && !p.IsImport() {
 			cur.fail(read(p.Address))
+			outer := c.ledger.open(p.Address, s.purpose())
+			cur.noteSince(cur.addr - relativeSize)
+			c.ledger.resume(outer)
 		}
 		c.report(target, record, cur.err)
 	}

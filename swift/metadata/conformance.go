@@ -16,6 +16,9 @@ type Conformance struct {
 	Module        string
 	IsRetroactive bool // neither the type nor the protocol is from Module
 
+	// IsSynthesized says that the importer of C made it, in each module that needs it.
+	IsSynthesized bool
+
 	// Conditions is the where clause, in the form of [Generics].Requirements.
 	Conditions []*demangle.Node
 
@@ -31,6 +34,7 @@ type Conformance struct {
 
 	listedWitnesses    memory.Address
 	numListedWitnesses uint32
+	tableWords         uint16 // the length of Table, if IsInstantiated
 }
 
 // A Witness is a function or other value that meets one requirement.
@@ -48,6 +52,7 @@ const (
 	conformanceTypeKindShift   = 3
 	conformanceTypeKindMask    = 0b111
 	conformanceIsRetroactive   = 1 << 6
+	conformanceIsSynthesized   = 1 << 7
 	conformanceConditionsShift = 8
 	conformanceListsWitnesses  = 1 << 16
 	conformanceHasGenericTable = 1 << 17
@@ -55,13 +60,11 @@ const (
 	conformancePackShapesShift = 24
 )
 
-const (
-	listedWitnessSize       = 2 * relativeSize // TargetResilientWitness
-	genericWitnessTableSize = 12
-)
+const listedWitnessSize = 2 * relativeSize // TargetResilientWitness
 
 // conformance reads a TargetProtocolConformanceDescriptor.
 func (r *Reader) conformance(addr memory.Address) (*Conformance, error) {
+	defer r.ledger.resume(r.ledger.open(addr, ForWitnesses))
 	cur := r.at(addr)
 	c := &Conformance{Address: addr, Protocol: r.reference(&cur, cur.indirectable())}
 	typeField := cur
@@ -71,6 +74,7 @@ func (r *Reader) conformance(addr memory.Address) (*Conformance, error) {
 	c.Type = r.typeReference(&typeField, flags>>conformanceTypeKindShift&conformanceTypeKindMask)
 	cur.fail(typeField.err)
 	c.Module = conformingModule(c.Type, c.Protocol)
+	c.IsSynthesized = flags&conformanceIsSynthesized != 0
 
 	if flags&conformanceIsRetroactive != 0 {
 		c.IsRetroactive = true
@@ -87,14 +91,19 @@ func (r *Reader) conformance(addr memory.Address) (*Conformance, error) {
 	}
 	if flags&conformanceHasGenericTable != 0 {
 		c.IsInstantiated = true
-		cur.skip(genericWitnessTableSize)
+		c.tableWords = cur.uint16()
+		cur.skip(2 + relativeSize) // the length of its private part, and what fills that
+		r.ledger.note(cur.relative(), privateDataSize)
 	}
 	if flags&conformanceIsIsolated != 0 {
 		c.Isolation = cur.typeName()
+		cur.skip(relativeSize) // its conformance to GlobalActor
 	}
 	if cur.err != nil {
 		return nil, cur.err
 	}
+	r.ledger.identify(Subject{Conformance: c})
+	cur.noteSince(addr)
 	r.makeWhole(c.Type)
 	r.makeWhole(c.Protocol)
 	return c, nil

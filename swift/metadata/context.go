@@ -55,6 +55,8 @@ const (
 	contextInvertsProtocols  = 0x20
 	contextIsGeneric         = 0x80
 	contextKindSpecificShift = 16
+
+	anonymousHasName = 1 << 0
 )
 
 // A Context is a declaration that can hold others: a module, a type, a
@@ -131,7 +133,11 @@ func (r *Reader) namedContext(addr memory.Address) (*Context, error) {
 		}
 		c = &Context{Address: addr}
 		r.contexts[addr] = c
-		c.err = r.nameContext(c)
+		outer := r.ledger.open(addr, ForRuntime)
+		if c.err = r.nameContext(c); c.err == nil {
+			r.ledger.identify(Subject{Context: c})
+		}
+		r.ledger.resume(outer)
 		c.state = named
 		r.leave()
 	}
@@ -157,6 +163,7 @@ func (r *Reader) nameContext(c *Context) error {
 	case c.Kind == KindModule:
 		c.Name = cur.text()
 		c.Tree = &demangle.Node{Kind: demangle.Module, Text: c.Name}
+		c.body = cur.addr
 		return cur.err
 	}
 	var err error
@@ -266,6 +273,7 @@ func (r *Reader) readContents(c *Context) error {
 	outer := r.reading
 	r.reading = c
 	defer func() { r.reading = outer }()
+	defer r.ledger.resume(r.ledger.open(c.Address, ForRuntime))
 	cur := r.at(c.body)
 	switch {
 	case c.Kind.IsNominal():
@@ -275,9 +283,13 @@ func (r *Reader) readContents(c *Context) error {
 	case c.Kind == KindOpaqueType:
 		r.readRequirements(c, &cur)
 		r.readUnderlying(c, &cur)
-	default:
+	case c.Kind != KindModule:
 		r.readRequirements(c, &cur)
 	}
+	if c.Kind == KindAnonymous && c.kindFlags()&anonymousHasName != 0 {
+		cur.skip(relativeSize)
+	}
+	cur.noteSince(c.Address)
 	return cur.err
 }
 
@@ -287,4 +299,5 @@ func (r *Reader) readUnderlying(c *Context, cur *cursor) {
 	for range min(listed, len(c.Params)-len(c.Parent.Params)) {
 		c.Underlying = append(c.Underlying, cur.requiredType())
 	}
+	cur.skip((listed - len(c.Underlying)) * relativeSize)
 }

@@ -117,7 +117,9 @@ func (c *cursor) textAt(addr memory.Address) string {
 		return ""
 	}
 	s, err := memory.CString(c.r.mem, addr)
-	c.fail(err)
+	if c.fail(err); err == nil {
+		c.r.ledger.note(addr, uint64(len(s))+1)
+	}
 	return s
 }
 

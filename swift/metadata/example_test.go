@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log"
 
+	"github.com/bonnet/bonnet/code"
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/swift/metadata"
 )
@@ -15,7 +16,7 @@ func ExampleRead() {
 	}
 	defer img.Close()
 
-	for _, t := range metadata.Read(img).Types {
+	for _, t := range metadata.Read(img, code.NewLinkage(img)).Types {
 		if t.Name == "Cart" {
 			for _, field := range t.Nominal.Fields {
 				fmt.Printf("%s.%s: %s\n", t, field.Name, field.Type)

@@ -29,9 +29,11 @@ const (
 // readFields reads a type's FieldDescriptor.
 func (r *Reader) readFields(c *Context) {
 	t := c.Nominal
+	defer r.ledger.resume(r.ledger.open(c.Address, ForReflection))
 	cur := r.at(t.FieldDescriptor)
 	cur.skip(2*relativeSize + 2) // the type, its superclass and its kind, all known already
 	t.Fields = r.fieldRecords(&cur, int(cur.uint16()), (*cursor).typeName)
+	cur.noteSince(t.FieldDescriptor)
 	if cur.err != nil {
 		r.report(t.FieldDescriptor, "the fields of "+c.String(), cur.err)
 	}

@@ -25,6 +25,7 @@ type Generics struct {
 	// the type's metadata.
 	ShapeClasses int
 
+	pattern         memory.Address // from which the runtime makes a type's metadata
 	requirementsAt  memory.Address
 	numRequirements uint16
 	numKeyArguments uint16
@@ -133,7 +134,8 @@ const packShapeSize = 8 // GenericPackShapeDescriptor
 // readGenericParams reads a generic context's header and parameters.
 func (r *Reader) readGenericParams(c *Context, cur *cursor) {
 	if c.Kind.IsNominal() {
-		cur.skip(2 * relativeSize) // the instantiation cache and pattern
+		r.ledger.note(cur.relative(), privateDataSize)
+		c.pattern = cur.relative()
 	}
 	numParams := cur.uint16()
 	c.numRequirements = cur.uint16()

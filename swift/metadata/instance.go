@@ -28,16 +28,21 @@ var dataSections = []string{"__const", "__data", "__objc_data", ".data", ".data.
 
 // Metadata returns the address of the metadata that the compiler stored for t.
 // It is 0 for a type whose metadata the runtime makes, such as a generic one.
-func (c *Catalog) Metadata(t *Context) memory.Address { return c.instances()[t] }
+func (c *Catalog) Metadata(t *Context) memory.Address {
+	if t == nil {
+		return 0
+	}
+	return c.instances()[t.Address]
+}
 
 // findInstances finds metadata by its pointer to the descriptor, as only code
 // points the other way.
-func (c *Catalog) findInstances() map[*Context]memory.Address {
-	found := make(map[*Context]memory.Address, len(c.Types))
+func (c *Catalog) findInstances() map[memory.Address]memory.Address {
+	found := make(map[memory.Address]memory.Address, len(c.Types))
 	wanted := make(map[memory.Address]*Context, len(c.Types))
 	for _, t := range c.Types {
 		if t.Nominal.incomplete != 0 {
-			found[t] = t.Nominal.incomplete
+			found[t.Address] = t.Nominal.incomplete
 		} else if len(t.Params) == 0 {
 			wanted[t.Address] = t
 		}
@@ -58,7 +63,7 @@ func (c *Catalog) findInstances() map[*Context]memory.Address {
 			p, err := c.mem.Pointer(addr + memory.WordSize)
 			if t := wanted[p.Address]; err == nil && t != nil {
 				if metadata := c.metadataAround(t, addr, word); metadata != 0 {
-					found[t] = metadata
+					found[t.Address] = metadata
 				}
 			}
 		}

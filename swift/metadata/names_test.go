@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bonnet/bonnet/code"
 	"github.com/bonnet/bonnet/internal/testenv"
 	"github.com/bonnet/bonnet/internal/testenv/opened"
 	"github.com/bonnet/bonnet/memory"
@@ -51,7 +52,7 @@ func TestNamesAreTheCompilers(t *testing.T) {
 					written[s.Address] = append(written[s.Address], tree)
 				}
 			}
-			names, exact := metadata.Read(img).Names(), 0
+			names, exact := metadata.Read(img, code.NewLinkage(img)).Names(), 0
 			for _, recovered := range names {
 				got, trees := essence(recovered.Tree), written[recovered.Address]
 				switch {

@@ -89,7 +89,7 @@ func (r *Reader) readNominal(c *Context, cur *cursor) {
 	}
 	switch c.kindFlags() & typeInitializationMask {
 	case singletonInitialization:
-		cur.skip(relativeSize) // the cache
+		r.ledger.note(cur.relative(), singletonCacheSize)
 		if metadata := cur.relative(); t.Class == nil || !t.Class.HasResilientSuperclass {
 			t.incomplete = metadata
 		}
@@ -100,8 +100,8 @@ func (r *Reader) readNominal(c *Context, cur *cursor) {
 	if t.Class != nil {
 		r.readDispatchTables(c, cur)
 	}
+	skipPrespecializations(c, cur)
 	if c.flags&contextInvertsProtocols != 0 {
-		skipPrespecializations(c, cur)
 		t.Suppressed = invertibles(cur.uint16())
 	}
 }

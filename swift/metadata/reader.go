@@ -52,6 +52,8 @@ type Reader struct {
 	reading      *Context // the type whose fields are being read
 	importAt     func(memory.Address) (memory.Pointer, bool)
 
+	ledger *ledger // nil unless extents are wanted
+
 	mu       sync.Mutex
 	contexts map[memory.Address]*Context
 	types    map[memory.Address]*demangle.Node

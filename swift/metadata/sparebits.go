@@ -24,7 +24,7 @@ func (c *Catalog) readSpareBits() map[identity]SpareBits {
 	all := map[identity]SpareBits{}
 	addr, end := spareBitsSection.bounds(c.image)
 	for addr < end && len(all) < MaxRecords {
-		cur := c.at(addr)
+		start, cur := addr, c.at(addr)
 		name := cur.relative()
 		addr = cur.addr
 		flags, words := cur.uint16(), cur.uint16()
@@ -40,8 +40,7 @@ func (c *Catalog) readSpareBits() map[identity]SpareBits {
 			break
 		}
 		if name != 0 {
-			t := c.Type(name)
-			all[identify(c.Declaration(t), t)] = spare
+			all[c.subjectOf(start, uint64(addr-start), name)] = spare
 		}
 	}
 	return all

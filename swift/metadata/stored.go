@@ -32,6 +32,7 @@ const (
 	witnessAlignmentMask     = 0xff
 	witnessNotTrivial        = 1 << 16
 	witnessNotBitwiseTakable = 1 << 20
+	witnessIsOfEnum          = 1 << 21
 	witnessIncomplete        = 1 << 22
 	witnessNotCopyable       = 1 << 23
 )
@@ -126,9 +127,19 @@ func (c *Catalog) readBuiltinLayouts() map[identity]*StoredLayout {
 			break
 		}
 		if name != 0 && stored.isPlausible() {
-			t := c.Type(name)
-			layouts[identify(c.Declaration(t), t)] = stored
+			layouts[c.subjectOf(addr, builtinSize, name)] = stored
 		}
 	}
 	return layouts
+}
+
+// subjectOf identifies the type that a reflection record is about, given where
+// the record lies and where its name for the type is.
+func (c *Catalog) subjectOf(record memory.Address, size uint64, name memory.Address) identity {
+	c.ledger.open(record, ForReflection)
+	t := c.Type(name)
+	context := c.Declaration(t)
+	c.ledger.identify(Subject{Context: context})
+	c.ledger.note(record, size)
+	return identify(context, t)
 }

@@ -48,6 +48,7 @@ func (r *Reader) parseType(addr memory.Address) (*demangle.Node, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.ledger.noteTypeName(addr, len(name))
 	// The protocol of an associated type is named like a symbol.
 	if rest, ok := strings.CutPrefix(name, "$s"); ok {
 		addr, name = addr.Add(int64(len(name)-len(rest))), rest
