@@ -37,6 +37,26 @@ type Change struct {
 	// Breaks says that callers which were built against the old build depend on what changed.
 	Breaks bool      `json:"breaks_abi"`
 	Source *Position `json:"source,omitempty"`
+	// Counts has each kind of cost, or each measure of a profile, that changed.
+	Counts []Count `json:"counts,omitempty"`
 
 	weight int64 // Orders the changes of one aspect: more comes first.
+	worse  int64 // Of a function's costs: the sites that are new, or newly in a loop.
 }
+
+// A Count is one figure on both sides.
+type Count struct {
+	Name string `json:"name"`
+	Unit string `json:"unit,omitempty"` // "bytes", or "" for a plain count.
+	Old  int64  `json:"old"`
+	New  int64  `json:"new"`
+	// OldInLoops and NewInLoops are how many of a function's sites are inside a loop.
+	OldInLoops int64 `json:"old_in_loops,omitempty"`
+	NewInLoops int64 `json:"new_in_loops,omitempty"`
+}
+
+// InBytes is the Unit of a Count of bytes.
+const InBytes = "bytes"
+
+// Growth returns the new figure less the old.
+func (c Count) Growth() int64 { return c.New - c.Old }

@@ -44,11 +44,15 @@ func (in *input) source(path string) compiler.Source {
 	return compiler.Source{Path: path, Flags: in.compilerFlags}
 }
 
-// reportSource is reportEach for a source file.
-func reportSource(in *input, out *output, path string, analyse analysis) error {
-	p, err := compiling(func(ctx context.Context) (*program.Program, error) {
+func (in *input) compile(path string) (*program.Program, error) {
+	return compiling(func(ctx context.Context) (*program.Program, error) {
 		return program.Compile(ctx, in.source(path), in.options)
 	})
+}
+
+// reportSource is reportEach for a source file.
+func reportSource(in *input, out *output, path string, analyse analysis) error {
+	p, err := in.compile(path)
 	if err != nil {
 		return err
 	}

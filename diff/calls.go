@@ -1,0 +1,86 @@
+package diff
+
+import (
+	"slices"
+
+	"github.com/bonnet/bonnet/code"
+	"github.com/bonnet/bonnet/code/flow"
+	"github.com/bonnet/bonnet/memory"
+)
+
+// A call is a direct call or jump from one named unit to another.
+type call struct {
+	address memory.Address
+	callee  *unit
+	loops   int
+}
+
+// A callGraph finds the calls of a build's units when they are first asked for.
+type callGraph struct {
+	*costs
+	found map[*unit][]call
+	flow  flow.Graph
+}
+
+func (g *callGraph) callsOf(u *unit) []call {
+	calls, done := g.found[u]
+	if done || u.unitName == unnamedUnit || g.program.IsHaskell() {
+		return calls
+	}
+	img := g.program.Image
+	for _, fn := range u.functions {
+		g.flow.Reset(img.Arch, img, code.Append(g.flow.Code[:0], img.Arch, code.Bytes(img, fn), fn.Address))
+		for i := range g.flow.Code {
+			in := &g.flow.Code[i]
+			if !in.IsDirect() || in.Target >= fn.Address && in.Target < fn.End() {
+				continue
+			}
+			callee := g.at[g.program.Linkage().Callee(in.Target).Address]
+			if callee != nil && callee != u && callee.unitName != unnamedUnit {
+				calls = append(calls, call{in.Address, callee, g.flow.At(i).LoopDepth()})
+			}
+		}
+	}
+	g.found[u] = calls
+	return calls
+}
+
+// unmatchedCalls returns those of calls that have no counterpart among the other build's.
+func unmatchedCalls(calls, others []call) []call {
+	left := map[*unit]int{}
+	for _, other := range others {
+		// A twin under another name is other code, such as the generic in place of its specialisation.
+		if twin := other.callee.twin; twin != nil && twin.specialisation == other.callee.specialisation {
+			left[twin]++
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(calls), func(c call) bool {
+		left[c.callee]--
+		return left[c.callee] >= 0
+	})
+}
+
+// charges reports whether the caller answers for the callee's costs: the callee is
+// generic code that was not specialised, or only this build has it and a loop runs it.
+func (c call) charges() bool { return c.callee.generic || c.callee.twin == nil && c.loops > 0 }
+
+// addReach adds to t the sites that inlining a call could bring into its caller.
+func (g *callGraph) addReach(t *tally, first call) {
+	const mostCalls = 64
+	queue := []call{first}
+	for i := 0; i < len(queue); i++ {
+		outer := queue[i]
+		if i > 0 || !first.charges() {
+			t.add(&outer.callee.tally, outer.loops)
+		}
+		for _, inner := range g.callsOf(outer.callee) {
+			if len(queue) == mostCalls {
+				break
+			}
+			// Recursion would count the same sites again.
+			if !slices.ContainsFunc(queue[:i+1], func(c call) bool { return c.callee == inner.callee }) {
+				queue = append(queue, call{callee: inner.callee, loops: outer.loops + inner.loops})
+			}
+		}
+	}
+}

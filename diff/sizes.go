@@ -1,0 +1,104 @@
+package diff
+
+import (
+	"fmt"
+	"maps"
+
+	"github.com/bonnet/bonnet/program"
+	"github.com/bonnet/bonnet/size"
+)
+
+// sizes holds where the bytes of one build went.
+type sizes struct {
+	total    int64
+	owners   map[sizeOwner]int64
+	problems []string
+
+	sections map[string]uint64 // What each takes in memory.
+	symbols  int
+}
+
+// A sizeOwner is a module, a type or a function.
+type sizeOwner struct {
+	key  size.Key
+	name string
+}
+
+func readSizes(p *program.Program) (*sizes, error) {
+	levels := []size.Key{size.ByModule, size.ByType, size.ByFunction}
+	report, err := size.Measure(p, size.Options{By: levels})
+	if err != nil {
+		return nil, err
+	}
+	symbols, err := p.Image.Symbols()
+	if err != nil {
+		return nil, err
+	}
+	s := &sizes{
+		total: int64(report.Total.File), owners: map[sizeOwner]int64{}, problems: report.Problems,
+		sections: map[string]uint64{}, symbols: len(symbols),
+	}
+	s.addRows(report.Rows, levels)
+	for _, section := range p.Image.Sections {
+		name := section.Segment + "," + section.Name
+		s.sections[name] += 0
+		// .dynstr holds the file's own name and its run paths.
+		if section.Loaded && section.Name != ".dynstr" {
+			s.sections[name] += section.Size
+		}
+	}
+	return s, nil
+}
+
+func (s *sizes) addRows(rows []*size.Row, levels []size.Key) {
+	for _, row := range rows {
+		// A name in brackets stands for bytes with no owner at this level, which the level above has counted.
+		if owned := row.Name != "" && row.Name[0] != '[' && !namesAnAddress(row.Name); owned || levels[0] == size.ByModule {
+			s.owners[sizeOwner{levels[0], printedDeclaration(row.Name)}] += int64(row.File)
+		}
+		if len(levels) > 1 {
+			s.addRows(row.Rows, levels[1:])
+		}
+	}
+}
+
+// sameContents reports whether two files can differ in size only by the paths in
+// their debug information and symbol tables, their own names, and padding.
+func (s *sizes) sameContents(other *sizes) bool {
+	return s.symbols == other.symbols && maps.Equal(s.sections, other.sections)
+}
+
+// compareSizes returns the change to the file, which alone can be a regression, and
+// those to its modules, types and functions.
+func compareSizes(older, newer *sizes) (changes []Change) {
+	if older.sameContents(newer) {
+		return nil
+	}
+	if older.total != newer.total {
+		whole := sizeChange("file", "the file", older.total, newer.total)
+		whole.Regression, whole.weight = newer.total > older.total, max(older.total, newer.total)
+		changes = append(changes, whole)
+	}
+	for owner, is := range newer.owners {
+		if was := older.owners[owner]; was != is {
+			changes = append(changes, sizeChange(string(owner.key), owner.name, was, is))
+		}
+	}
+	for owner, was := range older.owners {
+		if _, kept := newer.owners[owner]; !kept && was != 0 {
+			changes = append(changes, sizeChange(string(owner.key), owner.name, was, 0))
+		}
+	}
+	return changes
+}
+
+func sizeChange(what, name string, was, is int64) Change {
+	verb := "grew"
+	if is < was {
+		verb = "shrank"
+	}
+	return Change{
+		Aspect: Size, Kind: what + "_" + verb, Subject: name, Text: fmt.Sprintf("%s from %d to %d bytes", verb, was, is),
+		Old: &was, New: &is, weight: magnitude(is - was),
+	}
+}

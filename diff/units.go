@@ -1,0 +1,192 @@
+package diff
+
+import (
+	"cmp"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/program"
+	"github.com/bonnet/bonnet/sites"
+)
+
+// A unit is one declaration's code, or one specialisation of it: the function with
+// its closures, thunks and the parts that follow each await. Which of those a cost
+// lands in is up to the optimiser, and their numbers shift with every edit.
+type unit struct {
+	unitName
+	functions []image.Function
+	size      uint64
+	tally     tally
+	heapBytes int64 // The sum of a Haskell function's heap checks.
+	generic   bool  // It is not specialised, and reaches its type arguments through tables.
+	twin      *unit // The same in the other build; nil if there is none.
+}
+
+// costs holds the hidden costs of one build.
+type costs struct {
+	program *program.Program
+	table   *program.Table
+	finder  *sites.Finder
+	inSum   bool // All its functions count as unnamed.
+
+	units map[unitName]*unit
+	at    map[memory.Address]*unit // By the start of each function.
+	score int64
+}
+
+// A measured function is one that is not yet part of a unit.
+type measured struct {
+	names     []unitName // Several, if the linker folded identical functions.
+	tally     tally
+	heapBytes int64
+	generic   bool
+}
+
+func readCosts(p *program.Program, inSum bool) (c *costs, err error) {
+	c = &costs{program: p, inSum: inSum}
+	if c.table, err = p.Table(); err != nil {
+		return nil, err
+	}
+	functions, err := p.Functions()
+	if err != nil {
+		return nil, err
+	}
+	if c.finder, err = sites.NewFinder(p); err != nil {
+		return nil, err
+	}
+	all, err := c.measureAll(functions)
+	if err != nil {
+		return nil, err
+	}
+	c.units, c.at = make(map[unitName]*unit, len(all)/2), make(map[memory.Address]*unit, len(all))
+	for i := range all {
+		c.add(functions[i], &all[i])
+	}
+	return c, nil
+}
+
+func (c *costs) measureAll(functions []image.Function) ([]measured, error) {
+	const batch = 64
+	all := make([]measured, len(functions))
+	var next atomic.Int64
+	var workers errgroup.Group
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() error {
+			return memory.Guard(func() error {
+				w := measurer{costs: c}
+				for end := int(next.Add(batch)); end-batch < len(all); end = int(next.Add(batch)) {
+					for i := end - batch; i < min(end, len(all)); i++ {
+						w.measure(&all[i], functions[i])
+					}
+				}
+				return nil
+			})
+		})
+	}
+	return all, workers.Wait()
+}
+
+// A measurer holds the memory that one goroutine reuses.
+type measurer struct {
+	*costs
+	namer namer
+	sites []sites.Site
+}
+
+// measure leaves m without names if fn is a helper, whose callers have its sites.
+func (w *measurer) measure(m *measured, fn image.Function) {
+	if w.finder.IsHelper(fn) {
+		return
+	}
+	w.sites = w.finder.AppendSites(w.sites[:0], fn)
+	for i := range w.sites {
+		m.tally.addSite(&w.sites[i])
+		if w.program.IsHaskell() {
+			m.heapBytes += int64(w.sites[i].Bytes)
+		}
+	}
+	symbols := w.table.StartingAt(fn.Address)
+	if w.inSum || len(symbols) == 0 && w.program.IsUserCode("", nil) {
+		m.names = []unitName{unnamedUnit}
+		return
+	}
+	usesTables := m.tally.has(sites.WitnessCall) || m.tally.has(sites.ValueWitness)
+	for _, symbol := range symbols {
+		if name, tree := w.namer.unitOf(symbol); w.program.IsUserCode(symbol.Name, tree) {
+			m.names = append(m.names, name)
+			m.generic = m.generic || usesTables && name.specialisation == "" && isGeneric(tree)
+		}
+	}
+	slices.SortFunc(m.names, unitName.compare)
+}
+
+func (c *costs) add(fn image.Function, m *measured) {
+	for i, name := range m.names {
+		u := c.units[name]
+		if u == nil {
+			u = &unit{unitName: name}
+			c.units[name] = u
+		}
+		u.functions, u.size = append(u.functions, fn), u.size+fn.Size
+		u.tally.add(&m.tally, 0)
+		u.heapBytes += m.heapBytes
+		u.generic = u.generic || m.generic
+		if i == 0 {
+			c.at[fn.Address] = u
+			c.score += m.tally.score()
+		}
+	}
+}
+
+// matchUnits gives units their twins: by name, and then, of those that are left, by
+// the name without its signature. That follows a function whose signature changed,
+// or that lost its specialisation.
+func matchUnits(older, newer *costs) {
+	for name, u := range older.units {
+		if twin := newer.units[name]; twin != nil {
+			u.twin, twin.twin = twin, u
+		}
+	}
+	arrived := newer.unmatched()
+	for name, units := range older.unmatched() {
+		a, b := representative(units), representative(arrived[name])
+		if a != nil && b != nil && (a.specialisation == "" || b.specialisation == "" || a.specialisation == b.specialisation) {
+			a.twin, b.twin = b, a
+		}
+	}
+}
+
+func (c *costs) unmatched() map[string][]*unit {
+	var n namer
+	byName := map[string][]*unit{}
+	for _, u := range c.units {
+		if u.twin != nil {
+			continue
+		}
+		for _, symbol := range c.table.StartingAt(u.functions[0].Address) {
+			if name, tree := n.unitOf(symbol); name == u.unitName && tree != nil {
+				bare := bareName(tree)
+				byName[bare] = append(byName[bare], u)
+				break
+			}
+		}
+	}
+	return byName
+}
+
+// representative returns the unit that stands for those of one declaration: the
+// costliest specialisation, as that is what callers ran. It is nil for overloads.
+func representative(units []*unit) *unit {
+	if len(units) == 0 || slices.ContainsFunc(units, func(u *unit) bool { return u.declaration != units[0].declaration }) {
+		return nil
+	}
+	return slices.MinFunc(units, func(a, b *unit) int {
+		return cmp.Or(trueFirst(a.specialisation != "", b.specialisation != ""),
+			cmp.Compare(b.tally.score(), a.tally.score()), a.compare(b.unitName))
+	})
+}

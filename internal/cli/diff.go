@@ -1,0 +1,214 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/bonnet/bonnet/diff"
+	"github.com/bonnet/bonnet/internal/render"
+	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/program"
+	"github.com/bonnet/bonnet/swift/compiler"
+)
+
+type diffCommand struct {
+	in              input
+	out             output
+	oldDebugFile    string
+	failOn          []string
+	markdown, sarif bool
+	options         diff.Options
+}
+
+func newDiffCommand() *cobra.Command {
+	var c diffCommand
+	cmd := &cobra.Command{
+		Use:   "diff OLD NEW [-- SWIFTC-FLAG...]",
+		Short: "Compare two builds or two profiles, and fail on regressions",
+		Long: `Compare two builds: their ABI, layouts, hidden costs, sizes and declarations.
+Or compare two profiles from "trace --pprof", by type and by site. Everything is
+matched by name, and the regressions come first.
+
+--fail-on exits with 1 on a regression of the given kinds, beyond any allowance:
+  abi[=N]               a change that breaks callers
+  layout[=N]            a layout that changed for the worse
+  cost[=N|N%]           a function that costs more, or a profile's count that grew
+  size[=BYTES|N%]       a file that grew
+A gate that could not see everything exits with 3.`,
+		Example: `  bonnet diff old/App new/App
+  bonnet diff old/libKit.so new/libKit.so --fail-on abi,layout,cost=5%,size=10KiB
+  bonnet diff old.ipa new.ipa --image Kit --markdown -o comment.md
+  bonnet diff before.pb.gz after.pb.gz --fail-on cost=1%
+  bonnet diff struct.swift class.swift`,
+		RunE: c.run,
+	}
+	flags := cmd.Flags()
+	flags.StringSliceVar(&c.failOn, "fail-on", nil, "exit with 1 on a regression of these `KINDS`: abi, layout, cost, size")
+	flags.IntVarP(&c.options.Limit, "limit", "n", 20, "show `N` changes of each kind, or 0 for all; JSON and SARIF have all unless this is given")
+	flags.BoolVar(&c.markdown, "markdown", false, "write the report as Markdown, for a pull request")
+	flags.BoolVar(&c.sarif, "sarif", false, "write the regressions as SARIF, for code scanning")
+	flags.StringVar(&c.oldDebugFile, "old-debug-file", "", "take OLD's symbols and lines from the dSYM or debug file at `PATH`")
+	c.in.addFlags(cmd)
+	c.in.addLibraryFlags(cmd)
+	c.out.addFlags(cmd)
+	flags.Lookup("debug-file").Usage = "take NEW's symbols and lines from the dSYM or debug file at `PATH`"
+	flags.Lookup("all").Hidden = true
+	cmd.MarkFlagsMutuallyExclusive("json", "markdown", "sarif")
+	_ = cmd.RegisterFlagCompletionFunc("fail-on", // fails only for a flag that does not exist
+		cobra.FixedCompletions([]string{"abi", "layout", "cost", "size"}, cobra.ShellCompDirectiveNoFileComp))
+	return cmd
+}
+
+func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
+	if err := c.plan(args, cmd.Flags().Changed); err != nil {
+		return usageError(cmd, "%v", err)
+	}
+	for _, path := range args {
+		if err := c.out.spare(path); err != nil {
+			return err
+		}
+	}
+	compare := c.compareBuilds
+	if slices.ContainsFunc(args, diff.IsProfile) {
+		compare = c.compareProfiles
+	}
+	r, err := compare(args)
+	if err != nil {
+		return err
+	}
+	if err := c.show(r); err != nil {
+		return err
+	}
+	switch {
+	case r.Has(diff.Tripped):
+		return statusNegative
+	case r.Has(diff.Unchecked) || len(r.Problems) > 0:
+		return statusDamaged
+	}
+	return nil
+}
+
+func (c *diffCommand) plan(args []string, given func(flag string) bool) (err error) {
+	switch {
+	case len(args) != 2:
+		return fmt.Errorf("diff takes OLD and NEW, and got %d", len(args))
+	case c.options.Limit < 0:
+		return errors.New("-n cannot be negative")
+	case c.in.all:
+		return errors.New("diff compares one image at a time; choose it with --image")
+	case given("fail-on") && len(c.failOn) == 0: // As from a variable that is not set.
+		return errors.New("--fail-on needs one or more of abi, layout, cost and size")
+	}
+	if (c.out.json || c.sarif) && !given("limit") {
+		c.options.Limit = 0
+	}
+	c.options.Search = c.in.search()
+	if c.options.Gates, err = diff.ParseGates(c.failOn); err != nil {
+		return fmt.Errorf("--fail-on: %w", err)
+	}
+	return nil
+}
+
+func (c *diffCommand) compareProfiles(paths []string) (*diff.Report, error) {
+	var profiles [2]*diff.Profile
+	for i, path := range paths {
+		if _, err := os.Stat(path); err != nil {
+			return nil, err
+		}
+		if diff.IsProfile(path) {
+			var err error
+			if profiles[i], err = diff.OpenProfile(path); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if i := slices.Index(profiles[:], nil); i >= 0 {
+		return nil, fmt.Errorf("%s is a profile and %s is not; diff compares two builds, or two profiles", paths[1-i], paths[i])
+	}
+	return diff.Profiles(profiles[0], profiles[1], c.options)
+}
+
+func (c *diffCommand) compareBuilds(paths []string) (*diff.Report, error) {
+	inputs := [2]input{c.in, c.in}
+	inputs[0].debugFile = c.oldDebugFile
+	var builds [2]openBuild
+	var openers errgroup.Group
+	for i, path := range paths {
+		defer builds[i].close()
+		open := func() error { return memory.Guard(func() error { return builds[i].open(&inputs[i], path, &c.out) }) }
+		if compiler.IsSource(path) { // Only compiling is slow, and the rest should warn in order.
+			openers.Go(open)
+		} else if err := open(); err != nil {
+			return nil, errors.Join(err, openers.Wait())
+		}
+	}
+	if err := openers.Wait(); err != nil {
+		return nil, err
+	}
+	return diff.Builds(builds[0].program, builds[1].program, c.options)
+}
+
+// An openBuild is the one image of a FILE that is to be compared.
+type openBuild struct {
+	images  *selection
+	program *program.Program
+}
+
+func (b *openBuild) open(in *input, path string, out *output) (err error) {
+	if compiler.IsSource(path) {
+		b.program, err = in.compile(path)
+		return err
+	}
+	if b.images, err = in.selectImages(path); err != nil {
+		return err
+	}
+	members := b.images.members
+	if len(members) > 1 {
+		return fmt.Errorf("%s holds %d images, such as %s; choose one with --image", path, len(members), members[0].Path())
+	}
+	if err := out.spare(members[0].Path()); err != nil {
+		return err
+	}
+	b.program, err = b.images.open(members[0])
+	return err
+}
+
+func (b *openBuild) close() {
+	// Nothing was written to either, so closing has nothing to report.
+	if b.program != nil {
+		_ = b.program.Close()
+	}
+	if b.images != nil {
+		_ = b.images.Close()
+	}
+}
+
+func (c *diffCommand) show(r *diff.Report) (err error) {
+	switch {
+	case c.sarif:
+		log := &render.SARIF{Version: version()}
+		log.AddDiff(r)
+		err = c.out.write(log.Write)
+	case c.markdown:
+		err = c.out.report(r, func(w *render.Writer) { render.DiffMarkdown(w, r) })
+	default:
+		err = c.out.report(r, func(w *render.Writer) { render.Diff(w, r) })
+	}
+	for _, problem := range r.Problems {
+		warn("damaged: %s", problem)
+	}
+	// The log of a failed job must say why, wherever the report went.
+	if c.out.path != "" || c.out.json || c.sarif || c.markdown {
+		for _, verdict := range r.Verdicts {
+			if verdict.Outcome != diff.Passed {
+				warn("%s %s: %s", verdict.Aspect, verdict.Outcome, verdict.Reason)
+			}
+		}
+	}
+	return err
+}
