@@ -177,7 +177,7 @@ func (s *Session) Change(change func() error) error {
 	if s.stopped {
 		return change()
 	}
-	if err := s.control.Stop(); err != nil {
+	if err := s.stop(); err != nil {
 		return err
 	}
 	s.stopped = true
@@ -186,6 +186,18 @@ func (s *Session) Change(change func() error) error {
 		return err
 	}
 	return change()
+}
+
+// stop waits out another tracer that comes and goes, such as bonnet's own heap or print,
+// since failing would leave the patches in. A debugger that was there first is not waited for.
+func (s *Session) stop() error {
+	const patience = 3 * time.Second
+	for deadline := time.Now().Add(patience); ; time.Sleep(5 * time.Millisecond) {
+		err := s.control.Stop()
+		if err == nil || s.gate == nil || s.gone() || errors.Is(err, process.ErrEnded) || time.Now().After(deadline) {
+			return err
+		}
+	}
 }
 
 func (s *Session) release() {

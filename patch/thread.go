@@ -4,15 +4,10 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"math"
-	"path"
 	"slices"
-	"strings"
 	"syscall"
-	"time"
 
-	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/process"
 )
@@ -44,14 +39,16 @@ const (
 
 // System calls of x86-64.
 const (
-	sysRead, sysClose, sysPoll, sysMmap                 = 0, 3, 7, 9
+	sysRead, sysWrite, sysClose, sysPoll, sysMmap       = 0, 1, 3, 7, 9
+	sysReadv, sysWritev, sysConnect, sysSendto          = 19, 20, 42, 44
+	sysSendmsg, sysRecvmmsg, sysSendmmsg                = 46, 299, 307
 	sysSelect, sysPause, sysNanosleep, sysGetpid        = 23, 34, 35, 39
 	sysAccept, sysRecvfrom, sysRecvmsg, sysWait4        = 43, 45, 47, 61
 	sysSemop, sysSigtimedwait, sysSigsuspend            = 65, 128, 130
 	sysFutex, sysIOGetevents, sysRestart, sysSemtimedop = 202, 208, 219, 220
 	sysClockNanosleep, sysEpollWait, sysPselect         = 230, 232, 270
 	sysPpoll, sysEpollPwait, sysAccept4                 = 271, 281, 288
-	sysMemfdCreate, sysEpollPwait2                      = 319, 441
+	sysMemfdCreate, sysIOUringEnter, sysEpollPwait2     = 319, 426, 441
 )
 
 // What an interrupted system call returns, from the kernel's <linux/errno.h>.
@@ -75,8 +72,9 @@ const (
 func (s *Session) hideInterruptions() error {
 	for _, t := range s.control.Process().Threads {
 		switch t.Registers[origRAX] {
-		case sysRead, sysAccept, sysAccept4, sysRecvfrom, sysRecvmsg, sysSemop, sysSemtimedop,
-			sysSigtimedwait, sysIOGetevents, sysEpollWait, sysEpollPwait, sysEpollPwait2:
+		case sysRead, sysReadv, sysAccept, sysAccept4, sysRecvfrom, sysRecvmsg, sysRecvmmsg,
+			sysWrite, sysWritev, sysConnect, sysSendto, sysSendmsg, sysSendmmsg, sysSemop, sysSemtimedop,
+			sysSigtimedwait, sysIOGetevents, sysIOUringEnter, sysEpollWait, sysEpollPwait, sysEpollPwait2:
 			if restart := int64(restartIfNoSignal); int64(t.Registers[rax]) == interrupted {
 				t.Registers[rax] = uint64(restart)
 				if err := s.control.SetRegisters(t.ID, t.Registers); err != nil {
@@ -171,14 +169,31 @@ func (s *Session) syscall(number uint64, text string, args ...uint64) (uint64, e
 	return after[rax], nil
 }
 
-func (s *Session) threadFor(suits func(*process.Thread) bool) *process.Thread {
+// threadFor prefers a thread that is in a system call. One that is running may be on
+// a coroutine's small stack, in a restartable sequence, or in a signal's handler.
+func (s *Session) threadFor(suits func(*process.Thread) bool) (found *process.Thread) {
 	threads := s.control.Process().Threads
 	for i := range threads {
-		if t := &threads[i]; !s.diverted[t.ID] && suits(t) {
+		switch t := &threads[i]; {
+		case s.diverted[t.ID] || !suits(t):
+		case int64(t.Registers[origRAX]) >= 0:
 			return t
+		case found == nil:
+			found = t
 		}
 	}
-	return nil
+	return found
+}
+
+// ThreadAt returns where a thread is now, unless it has ended.
+func (s *Session) ThreadAt(id int) (pc memory.Address, ok bool) {
+	err := s.Change(func() error {
+		if t := s.threadFor(func(t *process.Thread) bool { return t.ID == id }); t != nil {
+			pc, ok = t.PC, true
+		}
+		return nil
+	})
+	return pc, ok && err == nil
 }
 
 // findFoothold writes the code for system calls where nothing else runs: after the
@@ -216,81 +231,27 @@ func (s *Session) findFoothold() error {
 	return err
 }
 
-// Divert has one of the target's threads call a C function with up to four
-// arguments, and then go back to what it was doing with every register as it was.
-// It does not wait: the call begins when the threads next run, and should leave its
-// result in shared memory. Signals are blocked meanwhile, and errno is the function's
-// to keep. The thread is one that is waiting or is outside the C library, so that
-// the function can start a thread of its own.
-func (s *Session) Divert(function memory.Address, args ...uint64) error {
-	const patience = 5 * time.Second
-	registers := []int{rdi, rsi, rdx, rcx}
-	if len(args) > len(registers) {
-		return fmt.Errorf("a diverted thread takes at most %d arguments", len(registers))
-	}
-	for deadline := time.Now().Add(patience); ; time.Sleep(time.Millisecond) {
-		var t *process.Thread
-		err := s.Change(func() error {
-			if t = s.threadFor(s.holdsNoLibraryLock); t == nil {
-				return nil
-			}
-			code, err := s.Place(s.Modules()[0], []byte(borrowCode))
-			if err != nil {
-				return err
-			}
-			s.diverted[t.ID] = true
-			_, err = s.borrow(t, code+borrowCall, "", func(r []uint64, _ uint64) {
-				r[r12] = uint64(function)
-				for i, arg := range args {
-					r[registers[i]] = arg
-				}
-			})
-			return err
-		})
-		if err != nil || t != nil {
-			return err
-		}
-		if s.stopped || time.Now().After(deadline) {
-			return errors.New("no thread was found waiting or outside the C library, where it could safely be borrowed")
-		}
-	}
-}
+// userCodeSegment is the value of cs, by which saved registers are known on a stack.
+const userCodeSegment = 0x33
 
-func (s *Session) holdsNoLibraryLock(t *process.Thread) bool {
-	switch t.Registers[origRAX] {
-	case sysRead, sysPoll, sysSelect, sysPause, sysNanosleep, sysAccept, sysAccept4, sysRecvfrom, sysRecvmsg,
-		sysWait4, sysSigtimedwait, sysSigsuspend, sysRestart, sysClockNanosleep, sysPselect, sysPpoll,
-		sysEpollWait, sysEpollPwait, sysEpollPwait2:
-		return true
-	case sysFutex:
-		// glibc waits for its own locks so, and may hold another meanwhile.
-		const waitPrivate, contended = 128, 2
-		return uint32(t.Registers[rsi]) != waitPrivate || uint32(t.Registers[rdx]) != contended
+// stackOf returns as much of a thread's stack as a signal's handler is taken to use.
+func (s *Session) stackOf(t *process.Thread) (bottom memory.Address, stack []byte, err error) {
+	const deepestHandler = 256 << 10
+	mapping := s.control.Process().MappingAt(t.SP)
+	if mapping == nil {
+		return 0, nil, nil
 	}
-	m := s.control.Process().ModuleAt(t.PC)
-	if m == nil || holdsAllocator(m.Image) {
-		return false
-	}
-	return !slices.ContainsFunc([]string{"libc.so", "libc-", "libpthread", "ld-", "libjemalloc", "libmimalloc", "libtcmalloc"},
-		func(prefix string) bool { return strings.HasPrefix(path.Base(m.Path), prefix) })
-}
-
-// holdsAllocator reports whether the C library or another malloc was linked into
-// an image, so that any of its code may be under their locks.
-func holdsAllocator(img *image.Image) bool {
-	symbols, _ := img.Symbols() // Without them, it replaces no malloc.
-	return img.Kind == image.Executable && img.Interpreter == "" ||
-		slices.ContainsFunc(symbols, func(s image.Symbol) bool { return s.Name == "malloc" })
+	bottom = t.SP &^ (memory.WordSize - 1)
+	stack = make([]byte, min(mapping.End-bottom, deepestHandler))
+	return bottom, stack, s.Read(bottom, stack)
 }
 
 // moveThreads sends the threads that are among displaced instructions, or that will
 // return there from a signal's handler, to the copies. Those work with or without the patch.
 func (s *Session) moveThreads(moves map[memory.Address]memory.Address) error {
-	const deepestHandler, userCodeSegment = 256 << 10, 0x33
-	p := s.control.Process()
-	buffer := make([]byte, deepestHandler)
-	for i := range p.Threads {
-		t := &p.Threads[i]
+	threads := s.control.Process().Threads
+	for i := range threads {
+		t := &threads[i]
 		if s.diverted[t.ID] {
 			return errors.New("functions cannot be patched in the stop in which a thread was diverted")
 		}
@@ -300,13 +261,8 @@ func (s *Session) moveThreads(moves map[memory.Address]memory.Address) error {
 				return err
 			}
 		}
-		mapping := p.MappingAt(t.SP)
-		if mapping == nil {
-			continue
-		}
-		bottom := t.SP &^ (memory.WordSize - 1)
-		stack := buffer[:min(mapping.End-bottom, deepestHandler)]
-		if err := s.Read(bottom, stack); err != nil {
+		bottom, stack, err := s.stackOf(t)
+		if err != nil {
 			return err
 		}
 		// The saved rip comes two words before cs in a sigcontext, and one in our own frame.
