@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/bonnet/bonnet/internal/remote"
 	"github.com/bonnet/bonnet/lookup"
@@ -39,7 +40,7 @@ type Set struct {
 	handler memory.Address // 0 if hits are only counted
 	frames  *unwind.Table
 	table   memory.Address
-	stacks  array[keptStack]
+	stacks  array[stackTable]
 
 	problems []string
 }
@@ -90,7 +91,7 @@ func (s *Set) prepareHandler() error {
 		return err
 	}
 	s.frames, s.table = unwind.New(frames.Bytes, s.target.Mappings()), frames.Address
-	s.stacks, err = share[keptStack](s.target.Session, MaxStacks)
+	s.stacks, err = share[stackTable](s.target.Session, 1)
 	return err
 }
 
@@ -143,7 +144,7 @@ func (s *Set) install(locations []*location) error {
 	points, err := share[point](s.target.Session, len(locations))
 	var calls array[keptCall]
 	if err == nil && s.opts.Arguments {
-		calls, err = share[keptCall](s.target.Session, MaxCalls*len(locations))
+		calls, err = share[keptCall](s.target.Session, maxCalls*len(locations))
 	}
 	if err != nil {
 		return err
@@ -153,9 +154,12 @@ func (s *Set) install(locations []*location) error {
 		l.point, l.address = &points.records[i], points.address(i)
 		*l.point = point{handler: s.handler, table: s.table, stacks: s.stacks.start}
 		if s.opts.Arguments && s.planArguments(l) {
-			l.calls, l.point.calls = calls.records[MaxCalls*i:][:MaxCalls], calls.address(MaxCalls*i)
+			l.calls, l.point.calls = calls.records[maxCalls*i:][:maxCalls], calls.address(maxCalls*i)
 		}
 		f := l.functions[0]
+		if strings.Contains(f.Name, ".cold") { // It is jumped to, with no return address on top.
+			l.point.table = 0
+		}
 		entries[i] = patch.Entry{Module: f.Module.Loaded, Address: f.Address + f.Module.Bias, Size: f.Size, Stub: l.stub}
 	}
 	results, err := s.target.Install(entries)

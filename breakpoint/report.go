@@ -3,7 +3,6 @@ package breakpoint
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -87,13 +86,19 @@ func (s *Set) describe(l *location) *Breakpoint {
 }
 
 func (s *Set) stacksByPoint() map[memory.Address][]Stack {
-	stacks, names := map[memory.Address][]Stack{}, map[memory.Address]string{}
-	for i := range s.stacks.records {
-		kept := &s.stacks.records[i]
+	if s.stacks.records == nil {
+		return nil
+	}
+	table, stacks, names := &s.stacks.records[0], map[memory.Address][]Stack{}, map[memory.Address]string{}
+	for i := range table.stacks {
+		if atomic.LoadUint64(&table.hashes[i]) == 0 {
+			continue // To read its page would take memory that the target keeps.
+		}
+		kept := &table.stacks[i]
 		stack := Stack{Hits: atomic.LoadUint64(&kept.hits)}
-		for _, pc := range kept.frames[:min(atomic.LoadUint64(&kept.depth), MaxFrames)] {
+		for _, pc := range kept.frames[:min(atomic.LoadUint64(&kept.depth), maxFrames)] {
 			if names[pc] == "" {
-				names[pc] = s.caller(pc)
+				names[pc] = s.target.Describe(pc)
 			}
 			stack.Frames = append(stack.Frames, names[pc])
 		}
@@ -105,15 +110,4 @@ func (s *Set) stacksByPoint() map[memory.Address][]Stack {
 		slices.SortFunc(list, func(a, b Stack) int { return cmp.Or(cmp.Compare(b.Hits, a.Hits), slices.Compare(a.Frames, b.Frames)) })
 	}
 	return stacks
-}
-
-// caller names a return address. The call itself, before it, may end its function.
-func (s *Set) caller(pc memory.Address) string {
-	if name, offset := s.target.Runtime.SymbolAt(pc - 1); name != "" {
-		return fmt.Sprintf("%s + %d", name, offset+1)
-	}
-	if m := s.target.ModuleAt(pc); m != nil {
-		return fmt.Sprintf("%s+%s", path.Base(m.Loaded.Path), pc-m.Bias)
-	}
-	return pc.String()
 }

@@ -9,10 +9,10 @@ import (
 
 // The limits of stubs/hit.c.
 const (
-	MaxStacks = 1 << 15 // different stacks, in all
-	MaxFrames = 64      // in one stack
-	MaxCalls  = 5       // whose arguments are kept, for each location
-	MaxText   = 128     // bytes that are kept of a String
+	maxStacks = 1 << 15 // different stacks, in all
+	maxFrames = 64      // in one stack
+	maxCalls  = 5       // whose arguments are kept, for each location
+	maxText   = 128     // bytes that are kept of a String
 
 	stackWords, maxTexts = 8, 4
 )
@@ -27,6 +27,7 @@ type (
 		stacks      memory.Address
 		calls       memory.Address
 		textIndexes [8]byte
+		_           uint64
 	}
 	keptCall struct {
 		whole    uint64
@@ -35,13 +36,17 @@ type (
 		context  uint64
 		_        [2]uint64
 		stack    [stackWords]uint64
-		text     [maxTexts][MaxText]byte
+		text     [maxTexts][maxText]byte
 	}
 	keptStack struct {
-		_, hits uint64
-		point   memory.Address
-		depth   uint64
-		frames  [MaxFrames]memory.Address
+		hits   uint64
+		point  memory.Address
+		depth  uint64
+		frames [maxFrames]memory.Address
+	}
+	stackTable struct {
+		hashes [maxStacks]uint64
+		stacks [maxStacks]keptStack
 	}
 )
 

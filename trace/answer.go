@@ -3,6 +3,7 @@ package trace
 import (
 	"fmt"
 	"os"
+	"path"
 	"strconv"
 	"strings"
 	"sync"
@@ -67,6 +68,7 @@ func startAnswering(s *shared, address memory.Address, f *files, first *view) *a
 
 func (a *answerer) serve(done <-chan struct{}) {
 	s := a.shared
+	a.prepare()
 	for first, last := uint64(0), false; !last; {
 		rung := s.doorbell.Load()
 		select {
@@ -89,6 +91,16 @@ func (a *answerer) serve(done <-chan struct{}) {
 		}
 		if !last {
 			patch.SleepWhile(&s.doorbell, rung)
+		}
+	}
+}
+
+// prepare reads the runtime's frames while it is being patched, as the first stack will need them.
+func (a *answerer) prepare() {
+	for _, m := range a.view.modules {
+		if path.Base(m.Path) == "libswiftCore.so" {
+			// Patching reads the same file, and reports a fault.
+			_ = memory.Guard(func() error { a.files.walkThrough(m, 0); return nil })
 		}
 	}
 }

@@ -2,10 +2,10 @@ package trace
 
 import (
 	"fmt"
-	"path"
 	"strings"
 	"unsafe"
 
+	"github.com/bonnet/bonnet/internal/remote"
 	"github.com/bonnet/bonnet/memory"
 )
 
@@ -58,19 +58,9 @@ func (c call) frame() Frame {
 		return Frame{Function: "(code in no file)", Address: c.pc}
 	}
 	f := Frame{Image: c.module.Path, Address: c.pc - c.module.Bias}
-	inside, start := f.Address-1, f.Address
-	if table, err := c.module.program.Table(); err == nil {
-		if symbols := table.Containing(inside); len(symbols) > 0 {
-			f.Function = strings.Clone(symbols[0].String()) // A copy, which outlives the file.
-		} else if bounds, _, ok := table.Bounds(inside); ok {
-			start = bounds.Address
-		}
-	}
-	if f.Function == "" {
-		f.Function = fmt.Sprintf("%s+%s", path.Base(f.Image), start)
-	}
+	f.Function, _ = remote.Caller(c.module.program, f.Image, f.Address)
 	// The line is in the function itself, whatever was inlined there.
-	if inlined := c.module.program.Source().Frames(inside); len(inlined) > 0 {
+	if inlined := c.module.program.Source().Frames(f.Address - 1); len(inlined) > 0 {
 		outermost := inlined[len(inlined)-1]
 		f.File, f.Line = strings.Clone(outermost.File), outermost.Line
 	}

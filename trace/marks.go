@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -90,19 +91,39 @@ func (c *classifier) classify(s program.Symbol, system bool) (bits uint8) {
 	return bits
 }
 
+// candidates returns, by address, the symbols whose marks may differ from their file's.
+// The target is waiting, so a system's library is spared the recovery of its lost names.
+func (c *classifier) candidates(p *program.Program, system bool) (symbols []program.Symbol, _ error) {
+	if !system || c.only != nil {
+		table, err := p.Table()
+		if err != nil {
+			return nil, err
+		}
+		return table.Symbols, nil
+	}
+	own, err := p.Image.Symbols()
+	for _, s := range own {
+		if isHelper(s.Name) {
+			symbols = append(symbols, p.Own(s))
+		}
+	}
+	slices.SortFunc(symbols, func(a, b program.Symbol) int { return cmp.Compare(a.Address, b.Address) })
+	return symbols, err
+}
+
 // marks returns those of a program that the target has loaded from file.
 func (c *classifier) marks(p *program.Program, file string) (marks []unwind.Mark, err error) {
-	table, err := p.Table()
+	system, done := isSystemFile(file), p.Image.Base
+	symbols, err := c.candidates(p, system)
 	if err != nil {
 		return nil, err
 	}
-	system, done := isSystemFile(file), p.Image.Base
 	unnamed := func(f image.Function) {
 		if system {
 			marks = append(marks, unwind.Mark{Function: f, Bits: markLibrary})
 		}
 	}
-	for _, s := range table.Symbols {
+	for _, s := range symbols {
 		if !s.Code {
 			continue
 		}
@@ -117,6 +138,10 @@ func (c *classifier) marks(p *program.Program, file string) (marks []unwind.Mark
 		f := s.Symbol
 		bounds := image.Function{Address: f.Address, Size: f.Size}
 		if f.Size == 0 {
+			table, err := p.Table()
+			if err != nil {
+				return nil, err
+			}
 			bounds, _, _ = table.Bounds(f.Address)
 		}
 		if bounds.Address == f.Address {

@@ -111,8 +111,6 @@ func (t *Tracer) patchRuntime(m *module, loaded *process.Module) error {
 		}
 		return nil
 	}
-	// The first stack is sure to need these, and meets any error again.
-	t.files.reading.Go(func() { _, _ = m.program.Table() })
 	s := t.settings
 	if unique, ok := functions["swift_makeBoxUnique"]; ok && !m.calls(unique, "swift_release", functions["swift_release"].Address) {
 		s.UniqueStart, s.UniqueSize = m.Bias+unique.Address, unique.Size
@@ -145,5 +143,7 @@ func (t *Tracer) patchRuntime(m *module, loaded *process.Module) error {
 		}
 	}
 	t.patched = true
+	// The report is sure to need these, and meets any error again.
+	t.files.reading.Go(func() { _, _ = m.program.Table() })
 	return err
 }

@@ -91,6 +91,10 @@ func boil(img *image.Image, marks []Mark) (rows []row, damage error) {
 	var reading errgroup.Group // A thread of the target may be waiting.
 	reading.Go(func() error {
 		defer described.sort()
+		if records := img.Section(".eh_frame"); records != nil {
+			const bytesPerFrame = 6 // Fewer than is usual, so that the list seldom grows.
+			described.list = make([]span, 0, len(img.Contents(records))/bytesPerFrame)
+		}
 		return img.Frames(described.addFrame)
 	})
 	damage = cmp.Or(memory.Guard(func() error {
@@ -103,6 +107,7 @@ func boil(img *image.Image, marks []Mark) (rows []row, damage error) {
 	for _, m := range marks {
 		marked.add(m.Function, rule(m.Bits&7)<<markShift)
 	}
+	rows = make([]row, 0, len(described.list)+2*len(inferred.list))
 	for offset := uint32(0); offset < math.MaxUint32; {
 		next, r := uint32(math.MaxUint32), rule(0)
 		for _, layer := range [...]*spans{&described, &inferred, &marked} {

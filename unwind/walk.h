@@ -2,7 +2,7 @@
 // library and never faults, whatever the stack holds. table.go writes the table.
 //
 //     struct walk w;
-//     walk_start(&w, table, entry_rsp, entry_rbp);
+//     walk_start(&w, table, walk_thread(), entry_rsp, entry_rbp);
 //     do use(w.pc); while (walk_next(&w));
 //     bool whole = rule_base(w.rule) == BASE_OUTERMOST;
 
@@ -114,8 +114,8 @@ WALK_INLINE uint64_t walk_thread(void) {
 //
 // A thread's stack ends at its thread pointer, and the first thread's at main_top.
 // On any other, such as a signal's or a coroutine's, each page is tried as it is met.
-WALK_INLINE void walk_start(struct walk *w, struct walk_table *t, uint64_t rsp, uint64_t rbp) {
-	uint64_t thread = walk_thread(), page = rsp >> WALK_PAGE_BITS;
+WALK_INLINE void walk_start(struct walk *w, struct walk_table *t, uint64_t thread, uint64_t rsp, uint64_t rbp) {
+	uint64_t page = rsp >> WALK_PAGE_BITS;
 	uint64_t top = (rsp < thread ? thread : t->main_top - 1) >> WALK_PAGE_BITS;
 	uint64_t slot = (uint32_t)top * 0x9e3779b1u >> 22;
 	uint64_t known = __atomic_load_n(&t->readable[slot], __ATOMIC_RELAXED);

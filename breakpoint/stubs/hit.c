@@ -13,24 +13,31 @@ struct call {
 	unsigned char text[TEXTS][TEXT_BYTES];
 };
 
-struct stack { uint64_t hash, hits, point, depth, frame[FRAMES]; };
+// The hashes lie apart, so that the report touches no page of a stack that was never seen.
+struct stack { uint64_t hits, point, depth, frame[FRAMES]; };
+struct stacks { uint64_t hash[STACKS]; struct stack stack[STACKS]; };
 
 struct point {
 	uint64_t hits, handler, taken, lost;
 	struct walk_table *table; // Null unless stacks are wanted.
-	struct stack *stacks;
+	struct stacks *stacks;
 	struct call *calls; // Null unless arguments are.
 	uint64_t texts;     // A byte for each String: 1 more than the register of its first word.
+	uint64_t has_thread;
 };
 
 // The start of each stub. The point's address replaces the zero, and without a handler the call is left out.
-// Flags and the space below the stack pointer are dead at a function's entry.
+// It spares the flags and the red zone, as a label or a function's cold part is reached with them live.
 __asm__(".globl start, point, call_handler, leave, end, on_hit\n"
-	"start: push %rax\n"
+	"start: lea -128(%rsp), %rsp\n"
+	"	pushf\n"
+	"	push %rax\n"
 	"	movabs $0, %rax\n"
 	"point: lock incq (%rax)\n"
 	"call_handler: call *8(%rax)\n"
 	"leave: pop %rax\n"
+	"	popf\n"
+	"	lea 128(%rsp), %rsp\n"
 	"end:\n"
 	// The C below uses no vector register, so those are only read.
 	"on_hit: push %rbp\n"
@@ -41,7 +48,7 @@ __asm__(".globl start, point, call_handler, leave, end, on_hit\n"
 	"	push %r9; push %r8; push %rcx; push %rdx; push %rsi; push %rdi\n"
 	"	mov %rax, %rdi\n"
 	"	mov %rsp, %rsi\n"
-	"	lea 24(%rbp), %rdx\n"
+	"	lea 32+128(%rbp), %rdx\n"
 	"	mov (%rbp), %rcx\n"
 	"	and $-16, %rsp\n"
 	"	call record\n"
@@ -84,20 +91,33 @@ static void keep_call(struct point *p, const struct registers *r, uint64_t rsp) 
 	__atomic_store_n(&c->whole, 1, __ATOMIC_RELEASE);
 }
 
+// thread_of returns 0 while a static program starts up, when to read through fs would fault.
+static uint64_t thread_of(struct point *p) {
+	enum { SYS_ARCH_PRCTL = 158, GET_FS = 0x1003 };
+	if (__atomic_load_n(&p->has_thread, __ATOMIC_RELAXED))
+		return walk_thread();
+	uint64_t base = 0, number = SYS_ARCH_PRCTL;
+	__asm__ volatile("syscall" : "+a"(number) : "D"(GET_FS), "S"(&base) : "rcx", "r11", "memory");
+	if (base)
+		__atomic_store_n(&p->has_thread, 1, __ATOMIC_RELAXED);
+	return base;
+}
+
 // count_stack tells stacks apart by a 64-bit hash, so that no thread ever waits for another.
 static void count_stack(struct point *p, uint64_t rsp, uint64_t rbp) {
 	uint64_t frame[FRAMES], depth = 0, hash = (uint64_t)p;
 	struct walk w;
-	walk_start(&w, p->table, rsp, rbp);
+	walk_start(&w, p->table, thread_of(p), rsp, rbp);
 	do {
 		frame[depth++] = w.pc;
 		hash = (hash ^ hash >> 29 ^ w.pc) * 0x9e3779b97f4a7c15ull;
 	} while (depth < FRAMES && walk_next(&w));
 	hash |= 1;
 	for (uint64_t probe = 0; probe < PROBES; probe++) {
-		struct stack *s = &p->stacks[((hash >> 32) + probe) % STACKS];
-		uint64_t found = __atomic_load_n(&s->hash, __ATOMIC_RELAXED);
-		if (found == 0 && __atomic_compare_exchange_n(&s->hash, &found, hash, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+		uint64_t slot = ((hash >> 32) + probe) % STACKS, *owner = &p->stacks->hash[slot];
+		struct stack *s = &p->stacks->stack[slot];
+		uint64_t found = __atomic_load_n(owner, __ATOMIC_RELAXED);
+		if (found == 0 && __atomic_compare_exchange_n(owner, &found, hash, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
 			for (uint64_t i = 0; i < depth; i++)
 				((volatile uint64_t *)s->frame)[i] = frame[i];
 			s->point = (uint64_t)p;

@@ -3,7 +3,9 @@ package cli
 import (
 	"encoding/json"
 	"math/rand/v2"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -60,6 +62,21 @@ func TestBreakShowsArgumentsAndStacks(t *testing.T) {
 			t.Errorf("no %s in\n%s", want, stderr.String())
 		}
 	}
+}
+
+// The program has no thread pointer at first, and then enters a function with its flags and its red zone in use.
+func TestBreakHarmsNoUnusualEntry(t *testing.T) {
+	const source = `long hot(void);
+__asm__(".text; hot: movq $7, -8(%rsp); cmp %eax, %eax; jmp hot.cold\n"
+	".type hot.cold, @function; hot.cold: movq -8(%rsp), %rax; jz 1f; ud2; 1: ret; .size hot.cold, . - hot.cold");
+int main(void) { return hot(); }`
+	program := filepath.Join(t.TempDir(), "static")
+	if err := os.WriteFile(program+".c", []byte(source), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	testenv.Output(t, "clang", "-static", "-o", program, program+".c")
+	expectRun(t, []string{"break", "-r", `^(hot\.cold|__libc_setup_tls)$`, "--backtrace", "--", program},
+		7, `(?s)1  __libc_setup_tls.*__libc_start_main.*1  hot\.cold`)
 }
 
 func TestExecIsReported(t *testing.T) {

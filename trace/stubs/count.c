@@ -205,7 +205,7 @@ WALK_INLINE bool passes_only(struct walk w) {
 // are as at the entry of the runtime's function.
 void slowly(uint64_t metadata, uint64_t amount, enum event event, uint64_t rsp, uint64_t rbp) {
 	struct walk w;
-	walk_start(&w, settings.table, rsp, rbp);
+	walk_start(&w, settings.table, walk_thread(), rsp, rbp);
 	meet(&w);
 	if (settings.only && !passes_only(w))
 		return;
