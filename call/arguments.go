@@ -19,6 +19,7 @@ type argument struct {
 	before   []byte
 	address  memory.Address // Of the copy that the function may have changed.
 	borrowed bool           // It is the program's own, and no copy.
+	mayOwn   bool           // The function may have taken over its references, and cannot be asked.
 }
 
 // prepare fills in the frame.
@@ -104,8 +105,15 @@ func (c *call) passSelf() error {
 	if err != nil {
 		return fmt.Errorf("--self: %w", err)
 	}
+	passed := &c.arguments[len(c.arguments)-1]
 	if c.signature.MayMutate {
-		c.frame.Context = uint64(c.arguments[len(c.arguments)-1].address)
+		c.frame.Context = uint64(passed.address)
+	}
+	passed.mayOwn = !c.opts.Borrows
+	if passed.borrowed && passed.mayOwn {
+		if c.retains, err = c.counting(retain, self.Layout, passed.before); err != nil {
+			return fmt.Errorf("--self: %w, which a consuming method would take from the program; if it is not one, give --borrows", err)
+		}
 	}
 	return nil
 }

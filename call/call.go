@@ -11,7 +11,6 @@ import (
 	"github.com/bonnet/bonnet/internal/remote"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/patch"
-	"github.com/bonnet/bonnet/process"
 	"github.com/bonnet/bonnet/swift/convention"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/value"
@@ -26,6 +25,7 @@ type Options struct {
 
 	Timeout time.Duration
 	Keep    bool // Leave the result retained, so that its objects can be used again.
+	Borrows bool // The method is known not to be consuming, so self is released afterwards.
 	Limits  value.Limits
 }
 
@@ -38,6 +38,10 @@ type Report struct {
 	Thrown     bool           `json:"thrown"`
 	Changed    []*value.Value `json:"changed"` // The inout arguments, and a self that was mutated.
 	Unfinished *Unfinished    `json:"unfinished,omitempty"`
+
+	// SelfRetained says that the objects in self each keep one more reference, unless the
+	// method was consuming. No binary tells which, and to release twice would be a crash.
+	SelfRetained bool `json:"self_retained"`
 }
 
 // Unfinished is the state of a call that did not return in time. It goes on.
@@ -73,6 +77,7 @@ type call struct {
 	frame     remote.Frame
 	arguments []argument
 	objects   []memory.Address // To retain first.
+	retains   []*remote.Frame  // Of what a self in the program's memory holds.
 	result    memory.Address   // Of an indirect one.
 }
 
@@ -100,7 +105,7 @@ func (c *call) run() (*Report, error) {
 		return nil, err
 	}
 	r := &Report{Function: c.function.Display, Changed: []*value.Value{}}
-	err = c.Process.Run(append(retains, &c.frame)...)
+	err = c.Process.Run(slices.Concat(retains, c.retains, []*remote.Frame{&c.frame})...)
 	if late, ok := errors.AsType[*remote.TimeoutError](err); ok {
 		r.Unfinished = &Unfinished{Reason: late.Error(), Thread: late.Thread, At: c.whereIs(late.Thread)}
 		return r, nil
@@ -118,22 +123,9 @@ func (c *call) run() (*Report, error) {
 }
 
 func (c *call) whereIs(thread int) string {
-	p, err := process.Attach(c.PID, process.Options{})
-	if err != nil {
+	pc, ok := c.ThreadAt(thread)
+	if !ok {
 		return ""
 	}
-	defer p.Close()
-	p.Resume()
-	i := slices.IndexFunc(p.Threads, func(t process.Thread) bool { return t.ID == thread })
-	if i < 0 {
-		return ""
-	}
-	pc := p.Threads[i].PC
-	if name, offset := c.Runtime.SymbolAt(pc); name != "" {
-		return fmt.Sprintf("%s + %d", name, offset)
-	}
-	if m := p.ModuleAt(pc); m != nil {
-		return fmt.Sprintf("%s in %s", pc-m.Bias, m.Path)
-	}
-	return pc.String()
+	return c.Describe(pc)
 }

@@ -2,7 +2,10 @@ package call
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
+	"errors"
+	"fmt"
 
 	"github.com/bonnet/bonnet/internal/remote"
 	"github.com/bonnet/bonnet/memory"
@@ -38,11 +41,19 @@ func (c *call) read(r *Report) (releases []*remote.Frame, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if a.IsInOut || !bytes.Equal(a.before, after) {
+		changed := !bytes.Equal(a.before, after)
+		if a.IsInOut || changed {
 			r.Changed = append(r.Changed, m.Read(a.Name, mirror.Detached(a.Layout, after)))
 		}
-		if !a.borrowed {
+		// Only a mutating method changes a self that is also passed in registers.
+		mutated := changed && c.signature.MayMutate
+		switch {
+		case a.mayOwn && !mutated:
+			r.SelfRetained = len(c.releases(a.Layout, a.before)) > 0
+		case !a.borrowed:
 			releases = append(releases, c.releases(a.Layout, after)...)
+		case a.mayOwn:
+			releases = append(releases, c.releases(a.Layout, a.before)...)
 		}
 	}
 	return releases, nil
@@ -56,38 +67,55 @@ func (c *call) anyError() (*layout.Layout, error) {
 	return c.Runtime.Engine.Of(t), nil
 }
 
-// releases returns a call for each strong reference in a value. Where the runtime's
-// symbols are gone there is none: a leak does less harm than a guess.
-func (c *call) releases(l *layout.Layout, data []byte) (frames []*remote.Frame) {
-	for held := range l.References(data) {
-		bits, function := binary.LittleEndian.Uint64(held.Bytes), "swift_release"
-		switch {
-		case held.Layout.Kind == layout.Existential:
-			frames = append(frames, c.releasesIn(held)...)
-			continue
-		case held.Layout.Ownership == layout.Bridged:
-			function = "swift_bridgeObjectRelease"
-		case held.Layout.Ownership != layout.Strong:
-			continue
-		}
-		// A pointer with its top bit set is to no object, as in a small String.
-		if f, err := c.Frame(function, bits); err == nil && int64(bits) > 0 {
-			frames = append(frames, f)
-		}
-	}
+// An operation is the runtime's functions that change a plain and a bridged reference's count.
+type operation struct{ plain, bridged string }
+
+var (
+	retain  = operation{"swift_retain", "swift_bridgeObjectRetain"}
+	release = operation{"swift_release", "swift_bridgeObjectRelease"}
+)
+
+// releases leaves out what cannot be released for certain: a leak does less harm than a guess.
+func (c *call) releases(l *layout.Layout, data []byte) []*remote.Frame {
+	frames, _ := c.counting(release, l, data)
 	return frames
 }
 
-func (c *call) releasesIn(existential layout.Held) []*remote.Frame {
-	contents, err := c.Runtime.Open(existential.Layout, existential.Bytes)
-	if err != nil {
-		return nil
-	} else if contents.Box == 0 {
-		return c.releases(contents.Type.Layout(), existential.Bytes)
+// counting returns a call for each strong reference in a value. The error says why
+// some reference has none.
+func (c *call) counting(op operation, l *layout.Layout, data []byte) (frames []*remote.Frame, missed error) {
+	if l.Retains < 0 {
+		missed = errors.New("it may hold references that cannot be found")
 	}
-	f, err := c.Frame("swift_release", uint64(contents.Box))
-	if err != nil {
-		return nil
+	for held := range l.References(data) {
+		bits, function := binary.LittleEndian.Uint64(held.Bytes), op.plain
+		switch {
+		case held.Layout.Kind == layout.Existential:
+			contents, err := c.Runtime.Open(held.Layout, held.Bytes)
+			if err != nil {
+				missed = err
+				continue
+			}
+			if bits = uint64(contents.Box); bits == 0 {
+				inner, err := c.counting(op, contents.Type.Layout(), held.Bytes)
+				frames, missed = append(frames, inner...), cmp.Or(missed, err)
+			}
+		case held.Layout.Ownership == layout.Bridged:
+			function = op.bridged
+		case held.Layout.Ownership != layout.Strong:
+			if bits != 0 && !held.Layout.IsTrivial {
+				missed = fmt.Errorf("it holds a reference that is %s", held.Layout.Ownership)
+			}
+			continue
+		}
+		if int64(bits) <= 0 { // With its top bit set it points to no object, as in a small String.
+			continue
+		}
+		if f, err := c.Frame(function, bits); err != nil {
+			missed = err
+		} else {
+			frames = append(frames, f)
+		}
 	}
-	return []*remote.Frame{f}
+	return frames, missed
 }

@@ -13,9 +13,11 @@ open class Animal {
   open func speak(_ times: Int) -> String { "\(name) speaks \(times)" }
   final func shout(_ times: Int) -> String { original(times).uppercased() }
   public dynamic func original(_ times: Int) -> String { fatalError() }
+  final consuming func leave() -> String { name }
   class func kind() -> String { "\(self)" }
 }
 class Dog: Animal {}
+struct Collar { var pet: Animal; consuming func drop() -> String { pet.name } }
 final class Leash { let pet: Animal; init(_ pet: Animal) { self.pet = pet } }
 
 protocol Shape { func area(_ scale: Int) -> Double }
@@ -38,6 +40,7 @@ func append(_ word: String, to words: inout [String]) { words.append(word) }
 func check(_ n: Int) throws -> Int { if n > 9 { throw Failure.tooLarge(n) }; return n }
 func apply(_ f: @convention(c) (Double) -> Double, _ x: Double) -> Double { f(x) }
 func favourite() -> Animal { rex }
+func collarAddress() -> UnsafeRawPointer { UnsafeRawPointer(collar) }
 func forever() { while true { pause() } }
 func generic<T>(_ value: T) -> T { value }
 func adder(_ n: Int) -> (Int) -> Int { { $0 + n } }
@@ -45,6 +48,8 @@ func doubled(_ a: Int) -> Int { 2 * placeholder(a) }
 dynamic func placeholder(_ a: Int) -> Int { fatalError() }
 
 let rex = Animal(), dog: Animal = Dog(), shape: any Shape = Square(side: 3)
+let collar = UnsafeMutablePointer<Collar>.allocate(capacity: 1)
+collar.initialize(to: Collar(pet: dog))
 let tom = Animal()
 tom.name = "Tom"
 var handler = adder(10)

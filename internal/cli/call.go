@@ -47,6 +47,7 @@ in time, in which case it goes on running.`,
 	flags.StringVar(&opts.Signature, "signature", "", "the `TYPE` of a C function, as Swift spells it")
 	flags.DurationVar(&opts.Timeout, "timeout", 10*time.Second, "stop waiting after `TIME`")
 	flags.BoolVar(&opts.Keep, "keep", false, "do not release the result, so that its objects can be used again")
+	flags.BoolVar(&opts.Borrows, "borrows", false, "the method is not consuming, so release self afterwards")
 	addLimitFlags(cmd, &opts.Limits, "", "")
 	c.out.addFlags(cmd)
 	return cmd

@@ -58,7 +58,7 @@ func TestCall(t *testing.T) {
 		{"App.check|3", 0, `= 3\n`},
 		{"App.check|12", 1, `(?s)thrown: App.Failure = .tooLarge.*12`},
 		{"App.Animal.speak|3|--self|" + dog, 0, `"Rex speaks 3"`},
-		{"App.Animal.name|--self|" + rex, 0, `"Rex"`},
+		{"App.Animal.name|--borrows|--self|" + rex, 0, `"Rex"`},
 		{"App.Animal.kind", 0, `"Animal"`},
 		{"App.Leash.init|" + rex, 0, `(?s)App.Leash at .*strong 2`},
 		{"App.favourite", 0, `at ` + rex + `  \(strong 2`}, // So nothing above has leaked it.
@@ -82,6 +82,21 @@ func TestCall(t *testing.T) {
 		{"App.Animal.speak|1|--self|0x10", 2, `0x10`},
 	} {
 		expectRun(t, append([]string{"call", "-p", pid}, strings.Split(c.args, "|")...), c.status, c.want)
+	}
+	expectLine(t, app, unhooked)
+}
+
+func TestCallOfAConsumingMethodFreesNothing(t *testing.T) {
+	app, pid := startHookFixture(t, hookFixture)
+	dog := objectAddress(t, pid, "dog")
+	collar := regexp.MustCompile(`0x\w+`).FindString(testenv.Output(t, "bonnet", "call", "-p", pid, "App.collarAddress"))
+	for _, args := range [][]string{
+		{"App.Animal.leave", "--self", dog},
+		{"App.Collar.drop", "--self", "(" + dog + ")"},
+		{"App.Collar.drop", "--self", collar},
+	} {
+		expectRun(t, append([]string{"call", "-p", pid}, args...), 0, `(?s)"Rex".*consuming`)
+		expectRun(t, []string{"print", "-p", pid, "dog"}, 0, `strong 2\b`) // The global's and the collar's.
 	}
 	expectLine(t, app, unhooked)
 }
@@ -154,12 +169,30 @@ func TestHook(t *testing.T) {
 }
 
 func TestResilientTypesAreRefused(t *testing.T) {
-	library := testenv.Build(t, testenv.Fixture{
-		Text:   map[string]string{"kit.swift": "public enum Size { case small }\npublic func count(_ size: Size) -> Int { 1 }"},
-		Module: "Kit", Kind: testenv.Library, Flags: []string{"-enable-library-evolution"},
-	})
-	app := testenv.Start(t, testenv.Build(t, hookFixture), []string{"LD_PRELOAD=" + library})
-	expectRun(t, []string{"call", "-p", strconv.Itoa(app.PID), "Kit.count", ".small"}, 2, `library evolution`)
+	const structs = `public struct Open { public var x: Int; public var s: String }
+public struct Closed { private var x = 1; public func get() -> Int { x } }
+@frozen public struct Fixed { public var x = 2 }
+public func open(_ o: Open) -> Int { o.x }
+public func fixed(_ f: Fixed) -> Int { f.x }
+`
+	library := func(module, source string, flags ...string) string {
+		return testenv.Build(t, testenv.Fixture{
+			Text: map[string]string{"kit.swift": source}, Module: module, Kind: testenv.Library, Optimize: true, Flags: flags,
+		})
+	}
+	const evolution = "-enable-library-evolution"
+	libraries := []string{
+		library("Kit", "public enum Size { case small }\npublic func count(_ size: Size) -> Int { 1 }", evolution),
+		library("Evolving", structs, evolution), library("Plain", structs),
+	}
+	app := testenv.Start(t, testenv.Build(t, hookFixture), []string{"LD_PRELOAD=" + strings.Join(libraries, ":")})
+	for args, status := range map[string]int{
+		"Kit.count|.small": 2, `Evolving.open|(7, "")`: 2, "Evolving.Closed.get|--self|(7)": 2,
+		"Evolving.fixed|(7)": 0, `Plain.open|(7, "")`: 0, "Plain.Closed.get|--self|(7)": 0,
+	} {
+		want := map[int]string{0: `= 7\n`, 2: `library evolution`}[status]
+		expectRun(t, append([]string{"call", "-p", strconv.Itoa(app.PID)}, strings.Split(args, "|")...), status, want)
+	}
 }
 
 func TestHookListsWhatItMisses(t *testing.T) {

@@ -5,14 +5,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bonnet/bonnet/code"
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/swift/convention"
+	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/layout"
 	"github.com/bonnet/bonnet/swift/metadata"
 )
 
 // checkFrozen refuses a signature with a type that may go by address for the sake of
-// library evolution. Whether the type is @frozen is not recorded.
+// library evolution. No record says which do, so other signs are read.
 func (p *Process) checkFrozen(s *convention.Signature) error {
 	values := append(slices.Clone(s.Params), s.Result)
 	if s.Self != nil {
@@ -29,8 +31,11 @@ func (p *Process) checkFrozen(s *convention.Signature) error {
 		if seen[l] || l.Kind == layout.Reference {
 			continue
 		}
-		if seen[l] = true; l.Declaration != nil && p.mayEvolve(l.Declaration) {
-			return fmt.Errorf("%s is from a module with library evolution, so it goes by address unless it is @frozen, which is not recorded", l.Type)
+		seen[l] = true
+		if m := p.declarerOf(l.Declaration); m != nil {
+			if err := m.checkFrozen(l); err != nil {
+				return err
+			}
 		}
 		for _, f := range l.Fields {
 			pending = append(pending, f.Layout)
@@ -44,24 +49,81 @@ func (p *Process) checkFrozen(s *convention.Signature) error {
 	return nil
 }
 
-// mayEvolve reports whether a type is public in a module that has dispatch thunks or
-// enum case symbols, which only library evolution makes. Package convention knows the
-// standard library's.
-func (p *Process) mayEvolve(c *metadata.Context) bool {
-	name := c.Module()
-	if name == "Swift" {
+// declarerOf returns nil for the standard library's types, which package convention knows.
+func (p *Process) declarerOf(c *metadata.Context) *Module {
+	for _, m := range p.modules {
+		if c != nil && c.Module() != "Swift" && m.HasSwift && m.Swift().Declaration(c.Tree) == c {
+			return m
+		}
+	}
+	return nil
+}
+
+func (m *Module) checkFrozen(l *layout.Layout) error {
+	symbols, _ := m.Image.Symbols() // Without them, none of its functions is found either.
+	i := slices.IndexFunc(symbols, func(s image.Symbol) bool {
+		return s.Address == l.Declaration.Address && strings.HasSuffix(s.Name, "Mn")
+	})
+	if i < 0 {
+		return nil // A public type's descriptor keeps its name.
+	}
+	descriptor := symbols[i]
+	members := strings.TrimSuffix(descriptor.Name, "Mn")
+	module := fmt.Sprint("$s", len(l.Declaration.Module()), l.Declaration.Module())
+	has := func(prefix, suffix string, exported bool) bool {
+		return slices.ContainsFunc(symbols, func(s image.Symbol) bool {
+			return (s.Exported || !exported) && strings.HasPrefix(s.Name, prefix) && strings.HasSuffix(s.Name, suffix)
+		})
+	}
+	// Only library evolution makes dispatch thunks (Tj), and symbols for cases (WC). It gives
+	// a thunk to each public method descriptor (Tq), and hides initial values (fi).
+	byAddress, known := m.gettersTakeAddress(l, members)
+	switch {
+	case byAddress || l.Enum != nil && has(members, "WC", false):
+		return fmt.Errorf("%s is from a module with library evolution and is not @frozen, so it goes by address", l.Type)
+	case known || !descriptor.Exported || l.Enum != nil && len(l.Enum.Cases) > 0:
+		return nil
+	case !has(module, "Tj", false) && !has(module, "WC", false) && (has(module, "Tq", true) || has(module, "vpfi", true)):
+		return nil
+	}
+	return fmt.Errorf("%s goes by address if its module has library evolution and it is not @frozen, and nothing in the binary tells", l.Type)
+}
+
+// gettersTakeAddress reads the getters of a struct's stored properties, whose names begin
+// with prefix. One that is given an address loads from r13 before it does anything else.
+func (m *Module) gettersTakeAddress(l *layout.Layout, prefix string) (byAddress, known bool) {
+	symbols, _ := m.Image.Symbols() // The caller has read them.
+	for _, s := range symbols {
+		if !s.Code || !strings.HasPrefix(s.Name, prefix) || !strings.HasSuffix(s.Name, "vg") || !getsField(s.Name, l) {
+			continue
+		}
+		for in := range code.All(image.AMD64, code.Bytes(m.Image, image.Function{Address: s.Address, Size: s.Size}), s.Address) {
+			isPush := in.Writeback < 0
+			if in.HasMem && in.Mem.Base == code.R13 || in.Src == code.R13 && !isPush {
+				return true, true
+			}
+			if in.Op == code.Return {
+				known = true
+			}
+			if in.Ends() || in.Op == code.Branch || in.Writes.Has(code.R13) {
+				break
+			}
+		}
+	}
+	return false, known
+}
+
+// getsField reports whether a symbol is the getter of a field of l that takes up room.
+func getsField(symbol string, l *layout.Layout) bool {
+	tree, err := demangle.Parse(symbol)
+	if err != nil {
 		return false
 	}
-	prefix := fmt.Sprint("$s", len(name), name)
-	return slices.ContainsFunc(p.modules, func(m *Module) bool {
-		if !m.HasSwift || m.Swift().Declaration(c.Tree) != c {
-			return false
-		}
-		symbols, _ := m.Image.Symbols() // Without them there is no sign of it.
-		isPublic := func(s image.Symbol) bool { return s.Exported && s.Address == c.Address }
-		isSign := func(s image.Symbol) bool {
-			return strings.HasPrefix(s.Name, prefix) && (strings.HasSuffix(s.Name, "Tj") || strings.HasSuffix(s.Name, "WC"))
-		}
-		return slices.ContainsFunc(symbols, isPublic) && slices.ContainsFunc(symbols, isSign)
-	})
+	property := tree.Find(demangle.Getter).Child(0)
+	name := property.Child(1)
+	if name != nil && name.Kind == demangle.PrivateDeclName {
+		name = name.Child(1)
+	}
+	return name != nil && property.Child(0).String() == l.Declaration.Tree.String() &&
+		slices.ContainsFunc(l.Fields, func(f layout.Field) bool { return f.Name == name.Text && f.Layout.Size > 0 })
 }

@@ -16,4 +16,7 @@ func Call(w *Writer, r *call.Report) {
 	for _, changed := range r.Changed {
 		Value(w, changed)
 	}
+	if r.SelfRetained {
+		w.Line("self keeps one more reference, in case the method is consuming. If it is not, --borrows avoids that.")
+	}
 }
