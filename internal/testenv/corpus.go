@@ -19,6 +19,8 @@ type corpusPackage struct {
 	Package string // name@version
 	SHA256  string // of the tarball
 	Files   []CorpusEntry
+	// Earlier marks an earlier release of another package. Only slow tests fetch and read it.
+	Earlier bool
 }
 
 // CorpusEntry is a real Mach-O file, with counts of its records taken from its sections' sizes.
@@ -68,6 +70,22 @@ func CorpusFile(t testing.TB, name string) string {
 	return CorpusNamed(t, name).Path
 }
 
+// EarlierRelease returns the path of a file of the corpus in an earlier release of
+// its package. It first calls Slow.
+func EarlierRelease(t testing.TB, name string) string {
+	t.Helper()
+	Slow(t)
+	entries, err := findEntries(true)
+	must(t, err)
+	for _, entry := range entries {
+		if entry.Name == name {
+			return entry.Path
+		}
+	}
+	t.Fatalf("the corpus has no earlier release of %q", name)
+	return ""
+}
+
 // FindCorpusNamed is [CorpusNamed] for callers that are not tests.
 func FindCorpusNamed(name string) (CorpusEntry, error) {
 	entries, err := FindCorpus()
@@ -83,13 +101,18 @@ func FindCorpusNamed(name string) (CorpusEntry, error) {
 }
 
 // FindCorpus is [Corpus] for callers that are not tests.
-func FindCorpus() ([]CorpusEntry, error) {
+func FindCorpus() ([]CorpusEntry, error) { return findEntries(false) }
+
+func findEntries(earlier bool) ([]CorpusEntry, error) {
 	packages, err := corpusPackages()
 	if err != nil {
 		return nil, err
 	}
 	var entries []CorpusEntry
 	for _, p := range packages {
+		if p.Earlier != earlier {
+			continue
+		}
 		dir, err := p.dir()
 		if err != nil {
 			return nil, err

@@ -28,6 +28,9 @@ func FetchCorpus(progress io.Writer) error {
 		return err
 	}
 	for _, p := range packages {
+		if p.Earlier && !slowWanted() {
+			continue
+		}
 		dir, err := p.dir()
 		if err != nil {
 			return err

@@ -19,10 +19,12 @@ const SlowReason = "slow: run scripts/test --slow"
 // Slow leaves the test to the second test command, scripts/test --slow.
 func Slow(t testing.TB) {
 	t.Helper()
-	if os.Getenv("BONNET_SLOW") == "" {
+	if !slowWanted() {
 		t.Skip(SlowReason)
 	}
 }
+
+func slowWanted() bool { return os.Getenv("BONNET_SLOW") != "" }
 
 // Missing ends a test that lacks something it needs: with a failure when CI is
 // set, and otherwise with a skip. The message says what is missing and how to get it.
