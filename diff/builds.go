@@ -94,9 +94,6 @@ func (r *Report) addCaveats(older, newer *build) (unseen map[Aspect]string) {
 	}
 	for _, b := range []*build{older, newer} {
 		for _, text := range b.shape.notes {
-			if slices.Contains(older.shape.notes, text) != slices.Contains(newer.shape.notes, text) {
-				text = b.Image.Path + ": " + text
-			}
 			note(text)
 		}
 		if why := b.costs.finder.Blind(); why != "" {

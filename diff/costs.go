@@ -204,6 +204,8 @@ func describeCounts(counts []Count) string {
 		case c.Old == c.New && c.OldInLoops == c.NewInLoops:
 			texts[i] += " (at another depth of loops)"
 		case c.OldInLoops == c.NewInLoops:
+		case c.Old == c.New:
+			texts[i] = fmt.Sprintf("%s in loops %d → %d", c.Name, c.OldInLoops, c.NewInLoops)
 		case c.OldInLoops == c.Old && c.NewInLoops == c.New:
 			texts[i] += " in loops"
 		default:

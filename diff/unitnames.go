@@ -142,7 +142,7 @@ func isGeneric(tree *demangle.Node) bool {
 	budget := 4096 // Nodes are shared, so a walk could otherwise be exponential.
 	var visit func(*demangle.Node) bool
 	visit = func(n *demangle.Node) bool {
-		if budget--; budget < 0 {
+		if budget--; budget < 0 || n == nil {
 			return false
 		}
 		return n.Kind == demangle.DependentGenericParamType ||

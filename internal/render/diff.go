@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -192,7 +193,11 @@ func changeLine(c diff.Change) string {
 	if c.Source == nil {
 		return ""
 	}
-	return fmt.Sprintf("%s:%d", nearPath(c.Source.File), c.Source.Line)
+	file := nearPath(c.Source.File)
+	if path.IsAbs(file) { // It is a path on the machine that built it.
+		file = path.Base(file)
+	}
+	return fmt.Sprintf("%s:%d", file, c.Source.Line)
 }
 
 func amount(c diff.Count, n int64) string {
