@@ -26,6 +26,7 @@ type Container struct {
 	// Problems are the parts that could not be searched.
 	Problems []error
 
+	root    Entry // The folder that was searched, if any was.
 	options image.Options
 	main    choice
 	names   []alias
@@ -72,6 +73,7 @@ func (c *Container) search(root Entry) (err error) {
 			return err
 		}
 	}
+	c.root = root
 	s := scanner{Container: c}
 	c.main = s.folder(root, "", false)
 	switch {

@@ -118,7 +118,7 @@ func (s *survey) identify(mem *scratch, f *Function) bool {
 		if owner.Type != nil {
 			f.Type = known(owner.Type.String())
 		} else if tree == nil {
-			f.Type = known(objcClass(f.Display))
+			f.Type = known(names.ObjCClass(f.Display))
 		}
 	}
 	return named
@@ -127,14 +127,6 @@ func (s *survey) identify(mem *scratch, f *Function) bool {
 func (s *survey) allows(name, display, module string) bool {
 	return (len(s.Modules) == 0 || slices.Contains(s.Modules, module)) &&
 		(s.Pattern == nil || s.Pattern.MatchString(display) || name != "" && s.Pattern.MatchString(name))
-}
-
-// objcClass returns the class in a name such as "-[Cart(Extras) total]", or "".
-func objcClass(name string) string {
-	if !strings.HasPrefix(name, "-[") && !strings.HasPrefix(name, "+[") {
-		return ""
-	}
-	return name[2:max(strings.IndexAny(name, "( "), 2)]
 }
 
 // PositionAt returns the innermost line at addr that someone could edit. Code that was

@@ -84,6 +84,7 @@ type Image struct {
 	InheritRunPaths bool
 
 	file     *mmap.File
+	whole    []byte // Data, with the rest of a fat file.
 	tables   tables
 	object   *object    // nil unless it is an object file.
 	debug    *Image     // nil without a debug file.
@@ -106,6 +107,9 @@ type tables interface {
 	readFunctions() []Function
 	readFixups() fixups
 	stripped() bool
+	// parts returns the headers, sections and tables, as the file states them.
+	parts() []Section
+	symbolTables() []SymbolTable
 	// countSymbols returns the size of the symbol table, without debugging entries.
 	countSymbols() int
 	// debugSection returns the DWARF section with a name such as "line", or nil.
@@ -131,7 +135,7 @@ func Open(path string, opts Options) (*Image, error) {
 // Parse opens the image that data holds, without copying it. The name becomes
 // its Path.
 func Parse(name string, data []byte, opts Options) (*Image, error) {
-	img := &Image{Path: name, Data: data}
+	img := &Image{Path: name, Data: data, whole: data}
 	if err := memory.Guard(func() error { return img.parse(sliceName(opts.Arch)) }); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

@@ -42,6 +42,8 @@ const (
 	cmdDylinker      macho.LoadCmd = 0x0e
 	cmdWeakDylib     macho.LoadCmd = 0x80000018
 	cmdUUID          macho.LoadCmd = 0x1b
+	cmdSignature     macho.LoadCmd = 0x1d
+	cmdSplitInfo     macho.LoadCmd = 0x1e
 	cmdReexportDylib macho.LoadCmd = 0x8000001f
 	cmdLazyDylib     macho.LoadCmd = 0x20
 	cmdDyldInfo      macho.LoadCmd = 0x22
@@ -51,7 +53,9 @@ const (
 	cmdMinIOS        macho.LoadCmd = 0x25
 	cmdFunctions     macho.LoadCmd = 0x26
 	cmdMain          macho.LoadCmd = 0x80000028
+	cmdDataInCode    macho.LoadCmd = 0x29
 	cmdEncryption    macho.LoadCmd = 0x2c
+	cmdLinkerHints   macho.LoadCmd = 0x2e
 	cmdMinTVOS       macho.LoadCmd = 0x2f
 	cmdMinWatchOS    macho.LoadCmd = 0x30
 	cmdBuildVersion  macho.LoadCmd = 0x32
@@ -74,6 +78,7 @@ type dyldInfo struct{ Rebases, Binds, WeakBinds, LazyBinds, Exports fileRange }
 // machOFile holds what the load commands say about the tables.
 type machOFile struct {
 	*Image
+	commands  [][]byte
 	symtab    macho.SymtabCmd
 	dyld      dyldInfo
 	chained   fileRange
@@ -144,7 +149,7 @@ func (f *machOFile) readCommands(header macho.FileHeader) {
 		if !f.readCommand(command.Kind, rest[:command.Size]) {
 			f.problemf("load command %d (%#x) is too short for its contents", i, uint32(command.Kind))
 		}
-		rest = rest[command.Size:]
+		f.commands, rest = append(f.commands, rest[:command.Size]), rest[command.Size:]
 	}
 	if f.Entry != 0 {
 		f.Entry += f.Base

@@ -1,6 +1,15 @@
 // Package size says where a program's bytes went: by module, type, function,
 // kind or section. Every byte of the file has exactly one owner.
+//
+// A symbol is the best evidence of whose bytes are whose. Then come the records of
+// Swift and Objective-C, and then inference. What is left belongs to its section, in
+// a row whose name is in square brackets.
 package size
+
+import (
+	"fmt"
+	"slices"
+)
 
 // A Key says what the rows of one level are.
 type Key string
@@ -8,18 +17,38 @@ type Key string
 // The keys.
 const (
 	ByModule   Key = "module"
-	ByPackage  Key = "package" // Only Haskell's modules have one.
+	ByPackage  Key = "package" // Only Haskell's modules have one; any other stands for itself.
 	ByType     Key = "type"
-	ByFunction Key = "function"
+	ByFunction Key = "function" // Named data too.
 	ByKind     Key = "kind"
 	BySection  Key = "section"
 	ByImage    Key = "image"
 )
 
+// Keys returns every key.
+func Keys() []Key { return []Key{ByModule, ByPackage, ByType, ByFunction, ByKind, BySection, ByImage} }
+
 // Options say how to group the bytes. The zero value gives every module.
 type Options struct {
-	By    []Key // The outermost level first.
-	Limit int   // The rows to keep at each level, the rest being summed in one more; 0 for all.
+	By     []Key // The outermost level first.
+	Limit  int   // The rows to keep at each level, the rest being summed in one more; 0 for all.
+	Advice bool  // Also look for what could be made smaller.
+}
+
+// Check says what is wrong with the options, if anything is.
+func (o Options) Check() error {
+	for i, key := range o.By {
+		switch {
+		case !slices.Contains(Keys(), key):
+			return fmt.Errorf("%q is not one of the keys %v", key, Keys())
+		case slices.Contains(o.By[:i], key):
+			return fmt.Errorf("the key %s is given twice", key)
+		}
+	}
+	if o.Limit < 0 {
+		return fmt.Errorf("the limit of %d rows is negative", o.Limit)
+	}
+	return nil
 }
 
 // Bytes is how much room something takes.
@@ -29,17 +58,39 @@ type Bytes struct {
 	Inferred uint64 `json:"inferred_bytes"` // The part of File whose owner no symbol or record states.
 }
 
-// A Row is the bytes of one owner.
-type Row struct {
-	Name string `json:"name"`
-	Bytes
-	Rows []*Row `json:"rows,omitempty"` // The next level, which adds up to this row.
+func (b *Bytes) add(more Bytes) {
+	b.File += more.File
+	b.Memory += more.Memory
+	b.Inferred += more.Inferred
 }
 
-// A Report divides a file among its owners, the largest first.
+// A Row is the bytes of one owner.
+type Row struct {
+	Name    string `json:"name"`
+	Package string `json:"package,omitempty"` // Of a Haskell module, unless several have one by this name.
+	Bytes
+	Summed int    `json:"summed_rows,omitempty"` // The rows beyond the limit that this one stands for.
+	Rows   []*Row `json:"rows,omitempty"`        // The next level, which adds up to this row.
+
+	byName map[string]*Row // Only while it is being filled.
+}
+
+// Coverage says how much of the machine code was given to a module or a package.
+type Coverage struct {
+	File       uint64 `json:"file_bytes"`
+	Attributed uint64 `json:"attributed_bytes"`
+	Inferred   uint64 `json:"inferred_bytes"` // A part of Attributed.
+}
+
+// A Report divides a file among its owners, the largest first. It borrows nothing
+// from the program.
 type Report struct {
+	Path     string   `json:"path"`
+	Covers   string   `json:"covers"` // What Total is the size of, in words.
 	By       []Key    `json:"by"`
 	Total    Bytes    `json:"total"`
+	Code     Coverage `json:"code"`
 	Rows     []*Row   `json:"rows"`
+	Advice   *Advice  `json:"advice,omitempty"`
 	Problems []string `json:"problems"`
 }

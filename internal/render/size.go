@@ -1,0 +1,113 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bonnet/bonnet/size"
+)
+
+// Sizes writes the total, the table of owners, and then any advice.
+func Sizes(w *Writer, r *size.Report) {
+	w.Styled(Heading, r.Path+": "+Bytes(r.Total.File))
+	w.Linef(" (%s), %s in memory. That is %s.", Count(r.Total.File, "byte", "bytes"), Bytes(r.Total.Memory), r.Covers)
+	w.EndLine()
+	sizeTable(w, r)
+	if code := r.Code; code.File > 0 {
+		w.EndLine()
+		inferred := ""
+		if code.Inferred > 0 {
+			inferred = ": " + shareOf(code.Attributed-code.Inferred, code.File) + " by symbols and records, and " +
+				shareOf(code.Inferred, code.File) + " by inference"
+		}
+		w.Linef("Of %s of code, %s has an owner%s.", Bytes(code.File), shareOf(code.Attributed, code.File), inferred)
+	}
+	if r.Advice != nil {
+		sizeAdvice(w, r.Advice, r.Total.File)
+	}
+}
+
+func sizeTable(w *Writer, r *size.Report) {
+	var keys []string
+	for _, key := range r.By {
+		keys = append(keys, strings.ToUpper(string(key)))
+	}
+	columns := []Column{
+		{Title: "FILE", Right: true}, {Title: "SHARE", Right: true}, {Title: "MEMORY", Right: true, Style: Faint},
+		{Right: true, Style: Warning}, {Title: strings.Join(keys, " > "), Style: Name}, {Style: Faint},
+	}
+	if r.Total.Inferred > 0 {
+		columns[3].Title = "INFERRED"
+	}
+	var lines [][]string
+	var add func(rows []*size.Row, indent string)
+	add = func(rows []*size.Row, indent string) {
+		for _, row := range rows {
+			inferred, unit := "", row.Package
+			if row.Inferred > 0 {
+				inferred = shareOf(row.Inferred, row.File)
+			}
+			if slices.Contains(r.By, size.ByPackage) {
+				unit = ""
+			}
+			lines = append(lines, []string{Bytes(row.File), shareOf(row.File, r.Total.File), Bytes(row.Memory), inferred, indent + row.Name, unit})
+			if len(row.Rows) != 1 || row.Rows[0].Name != row.Name || len(row.Rows[0].Rows) > 0 {
+				add(row.Rows, indent+"  ")
+			}
+		}
+	}
+	add(r.Rows, "")
+	w.Table(0, columns, lines)
+}
+
+// shareOf returns a part as a percentage of the whole.
+func shareOf(part, whole uint64) string {
+	return fmt.Sprintf("%.1f%%", 100*float64(part)/float64(max(whole, 1)))
+}
+
+func sizeAdvice(w *Writer, a *size.Advice, total uint64) {
+	// Less than a thousandth of the file is not worth anyone's time.
+	heading := func(bytes uint64, what, remedy string) bool {
+		if bytes == 0 || bytes < total/1000 {
+			return false
+		}
+		w.EndLine()
+		w.Styled(Heading, fmt.Sprintf("%s (%s) %s.", Bytes(bytes), shareOf(bytes, total), what))
+		w.EndLine()
+		w.Styled(Faint, remedy)
+		w.EndLine()
+		return true
+	}
+	heading(a.Symbols, "is symbols that the loader does not need", "Ship a stripped copy (strip -x for Apple's systems), and keep this one or its dSYM for crash logs.")
+	heading(a.DebugInfo, "is debug info", "Move it to a file of its own: objcopy --only-keep-debug, and then strip.")
+	if r := a.Specialisations; heading(r.File, "is specialisations of "+Count(r.Count, "generic function", "generic functions"),
+		"Try -Osize, or move the work that does not depend on the type out of the generic function.") {
+		sizeItems(w, r, func(name string) string { return name })
+	}
+	if r := a.Conformances; heading(r.File, "is "+Count(r.Count, "conformance", "conformances")+" that the compiler can synthesise",
+		"Drop those that nothing uses, and declare only Decodable or Encodable where one will do.") {
+		sizeItems(w, r, func(name string) string { return name })
+	}
+	if r := a.DuplicateStrings; heading(r.File, "is further copies of "+Count(r.Count, "string", "strings"),
+		"The linker did not merge them. Define each once, or build with whole-module or link-time optimisation.") {
+		sizeItems(w, r, strconv.Quote)
+	}
+}
+
+func sizeItems(w *Writer, r size.Ranking, spell func(string) string) {
+	const shown, widest = 5, 130
+	var lines [][]string
+	for _, item := range r.Largest[:min(len(r.Largest), shown)] {
+		copies, name := "", []rune(spell(item.Name))
+		if item.Copies > 0 {
+			copies = Count(item.Copies, "copy", "copies")
+		}
+		if len(name) > widest {
+			name = append(name[:widest], '…')
+		}
+		lines = append(lines, []string{Bytes(item.File), copies, string(name)})
+	}
+	w.Table(2, []Column{{Right: true}, {Right: true}, {Style: Name}}, lines)
+}

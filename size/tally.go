@@ -1,0 +1,163 @@
+package size
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bonnet/bonnet/size/internal/claim"
+)
+
+// A place is a part of a file, or a file that is not code.
+type place struct {
+	image   string
+	section string // The name of its row under BySection.
+	own     string // The name of the row for what has no other owner.
+	kind    string
+	code    bool
+}
+
+// elsewhere returns the place of bytes that are in no image.
+func elsewhere(image, name, kind string) *place {
+	own := "[" + name + "]"
+	return &place{image: cmp.Or(image, own), section: own, own: own, kind: kind}
+}
+
+// A label is all that is known of some bytes, as far as the options ask.
+type label struct {
+	owner    *claim.Owner // nil if there is none.
+	kind     claim.Kind
+	inferred bool
+	vague    bool // The name says little of its owner, so a record knows better.
+
+	name        string
+	generic     string      // What it is a specialisation of.
+	conformance conformance // The one that it is part of, if the compiler can write that.
+}
+
+// A tally sums bytes into the rows of a report.
+type tally struct {
+	Options
+	root     Row
+	code     Coverage
+	adviser  adviser
+	problems []string
+}
+
+func newTally(opts Options) *tally {
+	if len(opts.By) == 0 {
+		opts.By = []Key{ByModule}
+	}
+	return &tally{Options: opts, problems: []string{}}
+}
+
+// add counts bytes that lie at a place. The label is nil if nothing is known of them.
+func (t *tally) add(at *place, l *label, b Bytes) {
+	if b.File == 0 && b.Memory == 0 {
+		return
+	}
+	if l == nil {
+		l = &label{}
+	}
+	if l.inferred && l.owner != nil {
+		b.Inferred = b.File
+	}
+	if at.code {
+		t.code.File += b.File
+		if l.owner != nil {
+			t.code.Attributed += b.File
+			t.code.Inferred += b.Inferred
+		}
+	}
+	t.adviser.add(l, b.File)
+	row := &t.root
+	row.add(b)
+	for _, key := range t.By {
+		unit := ""
+		if key == ByModule && l.owner != nil {
+			unit = l.owner.Package
+		}
+		row = row.child(rowName(key, at, l), unit)
+		row.add(b)
+	}
+}
+
+func rowName(key Key, at *place, l *label) string {
+	kind := cmp.Or(claimedKinds[l.kind], at.kind)
+	switch {
+	case key == ByImage:
+		return at.image
+	case key == BySection:
+		return at.section
+	case key == ByKind:
+		return kind
+	case key == ByFunction && l.name != "":
+		return l.name
+	case l.owner == nil:
+		return at.own
+	}
+	o := l.owner
+	switch {
+	case key == ByPackage:
+		return cmp.Or(o.Package, o.Module, at.own)
+	case key == ByModule && o.Module != "":
+		return o.Module
+	case key == ByType && o.Type != "" && kind != KindSymbols:
+		return o.Type
+	case key == ByFunction && kind != KindSymbols:
+		return within(cmp.Or(o.Type, o.Module, o.Package), "unnamed "+kind)
+	case kind == KindSymbols && key != ByModule:
+		return within(cmp.Or(o.Module, o.Package), kind)
+	}
+	return within(cmp.Or(o.Module, o.Package), "no "+string(key))
+}
+
+// within names the row for bytes of which only a wider owner is known.
+func within(owner, what string) string { return "[" + strings.Trim(owner, "[]") + ": " + what + "]" }
+
+func (r *Row) child(name, unit string) *Row {
+	child := r.byName[name]
+	if child == nil {
+		if r.byName == nil {
+			r.byName = map[string]*Row{}
+		}
+		child = &Row{Name: strings.Clone(name), Package: strings.Clone(unit)}
+		r.byName[child.Name], r.Rows = child, append(r.Rows, child)
+	}
+	if child.Package != unit {
+		child.Package = ""
+	}
+	return child
+}
+
+// rank orders the rows below r, and sums those beyond the limit.
+func (r *Row) rank(limit int) {
+	r.byName = nil
+	slices.SortFunc(r.Rows, func(a, b *Row) int {
+		if a.File != b.File {
+			return cmp.Compare(b.File, a.File)
+		}
+		return cmp.Or(cmp.Compare(b.Memory, a.Memory), strings.Compare(a.Name, b.Name))
+	})
+	if limit > 0 && len(r.Rows) > limit {
+		rest := &Row{Summed: len(r.Rows) - limit}
+		rest.Name = fmt.Sprintf("[%d more]", rest.Summed)
+		for _, row := range r.Rows[limit:] {
+			rest.add(row.Bytes)
+		}
+		r.Rows = append(r.Rows[:limit:limit], rest)
+	}
+	for _, row := range r.Rows {
+		row.rank(limit)
+	}
+}
+
+func (t *tally) report(path, covers string) *Report {
+	t.root.rank(t.Limit)
+	r := &Report{Path: path, Covers: covers, By: t.By, Total: t.root.Bytes, Code: t.code, Rows: t.root.Rows, Problems: t.problems}
+	if t.Advice {
+		r.Advice = t.adviser.advice()
+	}
+	return r
+}
