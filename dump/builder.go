@@ -55,7 +55,6 @@ type declaration struct {
 	nested       []*declaration
 	members      []*member
 	memberByKey  map[memberKey]*member
-	byAddress    memberIndex
 
 	attribute     string   // @objc, where that is known
 	objcProtocols []string // that it adopts

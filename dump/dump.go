@@ -201,6 +201,9 @@ func (b *builder) finishDeclaration(r *Report, d *declaration) {
 
 func (b *builder) notes(r *Report, opts Options) []string {
 	switch {
+	case b.image.Format == image.ELF && len(b.image.Sections) == 0:
+		return []string{"The file has lost its section headers, by which Swift's records are found. " +
+			"Give a copy from before they were removed: a plain strip keeps them."}
 	case len(r.Modules) > 0 && b.image.Kind == image.DebugFile:
 		return []string{"This is a debug file, so only its symbols are read. Give the program itself for fields, cases and conformances."}
 	case len(r.Modules) > 0 && b.catalog.Legacy() != nil:

@@ -135,6 +135,14 @@ func TestDebugFileSaysWhatItLacks(t *testing.T) {
 	}
 }
 
+func TestFileWithoutSectionsSaysWhyItIsEmpty(t *testing.T) {
+	bare := filepath.Join(t.TempDir(), "shop")
+	testenv.Output(t, "llvm-objcopy", "--strip-sections", "../examples/shop", bare)
+	if dumped := text(t, declarations(t, bare, dump.Options{})); !strings.Contains(dumped, "lost its section headers") {
+		t.Error(dumped)
+	}
+}
+
 func TestLazyPropertyStandsForItsStorage(t *testing.T) {
 	dumped := text(t, declarations(t, testenv.CorpusFile(t, "ExpoModulesCore-release"), dump.Options{}))
 	if !strings.Contains(dumped, "lazy var ") || strings.Contains(dumped, "__lazy_storage") {

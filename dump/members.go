@@ -18,9 +18,6 @@ type member struct {
 	thunks    []thunk
 	selector  string
 
-	// slotAddresses are those by which a vtable or a witness table can refer to it.
-	slotAddresses []memory.Address
-
 	inVTable bool
 	override bool
 	isField  bool
@@ -71,9 +68,6 @@ func (d *declaration) see(s *sighting) {
 		if m.address == 0 || s.accessor == demangle.Getter {
 			m.address = s.symbol.Address
 		}
-		fallthrough
-	case entry, descriptor, witness:
-		m.slotAddresses = append(m.slotAddresses, s.symbol.Address)
 	case objcThunk:
 		m.thunks = append(m.thunks, thunk{s.symbol.Address, s.accessor == demangle.Setter})
 	}

@@ -39,8 +39,6 @@ type role uint8
 const (
 	unrelated  role = iota
 	definition      // its code or its storage
-	entry           // what a vtable may point at in place of that code
-	descriptor      // its slot
 	witness         // a conformance's function for it, a requirement
 	objcThunk
 	mention // only shows that it exists
@@ -76,10 +74,8 @@ func classify(global *demangle.Node) (role, *demangle.Node) {
 	parts := global.Children
 	subject, found := parts[len(parts)-1], definition
 	switch subject.Kind {
-	case demangle.MethodDescriptor:
-		subject, found = subject.Child(0), descriptor
-	case demangle.VTableThunk:
-		subject, found = subject.Child(0), entry
+	case demangle.MethodDescriptor, demangle.VTableThunk:
+		subject, found = subject.Child(0), mention
 	case demangle.ProtocolWitness:
 		subject, found = subject.Child(1), witness
 	case demangle.DispatchThunk, demangle.PropertyDescriptor, demangle.FieldOffset:
@@ -89,7 +85,7 @@ func classify(global *demangle.Node) (role, *demangle.Node) {
 		switch attribute.Kind {
 		case demangle.AsyncFunctionPointer, demangle.CoroFunctionPointer:
 			if found == definition {
-				found = entry
+				found = mention
 			}
 		case demangle.ObjCAttribute:
 			found = objcThunk
@@ -169,7 +165,7 @@ func (r *symbolReader) readRequirements() (sightings []sighting) {
 			}
 			if member, named := r.catalog.Member(c, slot); named {
 				if s := r.sight(witness, member); s.spelling != nil {
-					s.symbol = &image.Symbol{Address: method.Address}
+					s.symbol = new(image.Symbol)
 					sightings = append(sightings, s)
 				}
 			}

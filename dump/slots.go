@@ -2,46 +2,27 @@ package dump
 
 import (
 	"fmt"
+	"slices"
 
-	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/metadata"
 	"github.com/bonnet/bonnet/swift/source"
 )
 
-// A memberIndex finds members by the addresses that slots hold. An address has
-// several where the linker merged identical functions.
-type memberIndex map[memory.Address][]*member
-
-func (d *declaration) index() memberIndex {
-	if d.byAddress == nil {
-		d.byAddress = memberIndex{}
-		for _, m := range d.members {
-			for _, addr := range m.slotAddresses {
-				if list := d.byAddress[addr]; len(list) == 0 || list[len(list)-1] != m {
-					d.byAddress[addr] = append(list, m)
-				}
-			}
-		}
-	}
-	return d.byAddress
-}
-
-// only returns the member at addr, if there is just one.
-func (index memberIndex) only(addr memory.Address) *member {
-	if list := index[addr]; len(list) == 1 {
-		return list[0]
+// memberFor returns the member of d that a function or an accessor is, or nil.
+func (b *builder) memberFor(d *declaration, entity *demangle.Node) *member {
+	if s := (&symbolReader{builder: b}).sight(mention, entity); s.spelling != nil {
+		return d.memberByKey[s.memberKey]
 	}
 	return nil
 }
 
 // memberIn returns the member that one of d's slots is for, or nil.
-func (d *declaration) memberIn(slot int) *member {
-	index, method := d.index(), d.context.Methods()[slot]
-	if m := index.only(method.Address); m != nil || d.Kind == Protocol {
-		return m
+func (b *builder) memberIn(d *declaration, slot int) *member {
+	if entity, named := b.catalog.Member(d.context, slot); named {
+		return b.memberFor(d, entity)
 	}
-	return index.only(method.Impl)
+	return nil
 }
 
 // finishSlots lists d's slots, and marks the members that are in a vtable.
@@ -56,7 +37,7 @@ func (b *builder) finishSlots(d *declaration) {
 		if d.Kind != Protocol {
 			slot.Address = optional(method.Impl)
 		}
-		if m := d.memberIn(i); m != nil {
+		if m := b.memberIn(d, i); m != nil {
 			slot.Member, m.inVTable = &m.name, d.Kind != Protocol
 		}
 		d.Slots = append(d.Slots, slot)
@@ -82,7 +63,7 @@ func (b *builder) override(d *declaration, override metadata.Override) Slot {
 	if i, ok := override.Class.Context.Slot(override.Method); ok && base != nil {
 		slot = newSlot(base.context.Methods()[i])
 		slot.Index = new(i)
-		if m := base.memberIn(i); m != nil {
+		if m := b.memberIn(base, i); m != nil {
 			name = m.name
 		}
 	} else if imported, method := b.catalog.ImportedMethod(override.Method.Symbol); imported != nil {
@@ -99,7 +80,12 @@ func (b *builder) override(d *declaration, override metadata.Override) Slot {
 	}
 	b.spend(slot.Base)
 
-	candidates := d.index()[override.Impl]
+	var candidates []*member
+	for _, entity := range b.catalog.MembersAt(d.context, override.Impl) {
+		if m := b.memberFor(d, entity); m != nil && !slices.Contains(candidates, m) {
+			candidates = append(candidates, m)
+		}
+	}
 	for _, m := range candidates {
 		if m.name == name || name == "" && len(candidates) == 1 {
 			slot.Member, m.override, m.inVTable = &m.name, true, true

@@ -292,32 +292,18 @@ func (s *search) cachedType(call flow.Point) *demangle.Node {
 
 // applied gives a generic type the arguments of a call of its accessor.
 func (s *search) applied(t *demangle.Node, call flow.Point) *demangle.Node {
-	const inRegisters = 3 // More are passed in a buffer.
 	if t = metadata.Unwrap(t); !metadata.IsDeclaration(t) {
 		return t
 	}
-	arguments := func(n int, arePassed bool) []*demangle.Node {
-		list := make([]*demangle.Node, n)
-		for i := range list {
-			if list[i] = placeholder(); arePassed {
-				if known := s.factOf(s.input(call, arg2+operand(i))).only(metatype); known != nil {
-					list[i] = typeNode(known)
-				}
+	c := s.declaration(t)
+	n, passing := metadata.AccessorArguments(t, c)
+	arguments := make([]*demangle.Node, n)
+	for i := range arguments {
+		if arguments[i] = placeholder(); passing == metadata.InRegisters {
+			if known := s.factOf(s.input(call, arg2+operand(i))).only(metatype); known != nil {
+				arguments[i] = typeNode(known)
 			}
 		}
-		return list
 	}
-	switch standardName(t) {
-	case "Array", "Optional", "Set", "_ContiguousArrayStorage", "_SetStorage":
-		return bind(t, arguments(1, true)...)
-	case "Dictionary", "_DictionaryStorage":
-		return bind(t, arguments(2, true)...)
-	}
-	c := s.declaration(t)
-	if c == nil || len(c.Params) == 0 {
-		return t
-	}
-	arePassed := len(c.Params)+len(c.Requirements) <= inRegisters &&
-		!slices.ContainsFunc(c.Params, func(p metadata.Param) bool { return !p.IsKey || p.Kind != metadata.TypeParam })
-	return c.Bind(arguments(len(c.Params), arePassed))
+	return metadata.Apply(t, c, arguments...)
 }

@@ -152,21 +152,11 @@ func placeholder() *demangle.Node {
 
 // bind applies a top-level generic type to its arguments.
 func bind(t *demangle.Node, arguments ...*demangle.Node) *demangle.Node {
-	if len(arguments) == 0 {
-		return t
+	types := make([]*demangle.Node, len(arguments))
+	for i, argument := range arguments {
+		types[i] = typeNode(cmp.Or(argument, placeholder()))
 	}
-	list := node(demangle.TypeList)
-	for _, argument := range arguments {
-		list.Children = append(list.Children, typeNode(cmp.Or(argument, placeholder())))
-	}
-	kind := demangle.BoundGenericStructure
-	switch t.Kind {
-	case demangle.Class:
-		kind = demangle.BoundGenericClass
-	case demangle.Enum:
-		kind = demangle.BoundGenericEnum
-	}
-	return node(kind, typeNode(t), list)
+	return metadata.Apply(t, nil, types...)
 }
 
 func typeNode(t *demangle.Node) *demangle.Node { return node(demangle.Type, metadata.Unwrap(t)) }

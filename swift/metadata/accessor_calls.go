@@ -1,7 +1,6 @@
 package metadata
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/bonnet/bonnet/code"
@@ -90,52 +89,44 @@ func (c *Catalog) findAccessors() map[memory.Address]memory.Address {
 	return accessors
 }
 
-// maxDirectArguments is how many generic arguments, with their witness tables,
-// an accessor takes in registers. More come in an array.
-const maxDirectArguments = 3
-
 func (c call) nominalAccessor(descriptor memory.Address) *demangle.Node {
 	context, err := c.namedContext(descriptor)
-	if err != nil || !context.Kind.IsNominal() || len(context.keyParams()) != len(context.Params) {
+	if err != nil || !context.Kind.IsNominal() {
 		return nil
 	}
-	args := make([]*demangle.Node, len(context.Params))
-	for i := range args {
-		if context.numKeyArguments > maxDirectArguments {
-			args[i] = c.typeOf(c.element(1, i))
-		} else if i < maxDirectArguments {
-			args[i] = c.typeArgument(1 + i)
-		}
-		if args[i] == nil {
-			return nil
-		}
-	}
-	return context.Bind(args)
+	n, passing := AccessorArguments(context.Tree, context)
+	return c.applied(context.Tree, context, n, passing)
 }
 
 // importedAccessor has no descriptor to say how many arguments there are. That
 // is plain only if the caller has set up none or one, or the type is well known.
 func (c call) importedAccessor(t *demangle.Node) *demangle.Node {
 	t = Unwrap(t)
-	args := []*demangle.Node{c.typeArgument(1)}
-	switch path := Path(t); {
+	n, passing := AccessorArguments(t, nil)
+	switch {
 	case c.argument(1).kind == unsetValue:
 		return t
-	case path == "Swift.Dictionary" || path == "Swift.Result" || path == "Swift.Task":
-		args = append(args, c.typeArgument(2))
-	case path == "Swift.Optional" || path == "Swift.Array" || path == "Swift.Set":
-	case c.argument(2).kind != unsetValue || !IsDeclaration(t) || t.Child(0).Kind != demangle.Module:
+	case n == 0 && (c.argument(2).kind != unsetValue || !IsDeclaration(t) || t.Child(0).Kind != demangle.Module):
 		return nil
 	}
-	if slices.Contains(args, nil) {
-		return nil
-	}
-	for _, kind := range kinds {
-		if kind.node == t.Kind && kind.bound != 0 {
-			return node(kind.bound, typeNode(t), node(demangle.TypeList, args...))
+	return c.applied(t, nil, max(n, 1), passing)
+}
+
+// applied gives t the n arguments of this call of its accessor, if all are known.
+func (c call) applied(t *demangle.Node, context *Context, n int, passing Passing) *demangle.Node {
+	args := make([]*demangle.Node, n)
+	for i := range args {
+		switch passing {
+		case InRegisters:
+			args[i] = c.typeArgument(1 + i)
+		case InArray:
+			args[i] = c.typeOf(c.element(1, i))
+		}
+		if args[i] == nil {
+			return nil
 		}
 	}
-	return nil
+	return Apply(t, context, args...)
 }
 
 // cachedName recognises a call of __swift_instantiateConcreteTypeFromMangledName,
