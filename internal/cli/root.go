@@ -65,6 +65,7 @@ unusable input; 3 a report was printed, but part of the input was damaged.`,
 		newLayoutCommand(),
 		newLookupCommand(),
 		newPrintCommand(),
+		newSizeCommand(),
 		newTraceCommand(),
 	)
 	return root
