@@ -3,6 +3,7 @@ package patch
 import (
 	"errors"
 	"fmt"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -37,7 +38,7 @@ func (s *Session) Divert(function memory.Address, args ...uint64) error {
 			}
 			s.diverted[t.ID] = true
 			_, err = s.borrow(t, code+borrowCall, "", func(r []uint64, _ uint64) {
-				r[r12] = uint64(function)
+				r[r12], r[r15] = uint64(function), restartingFlags(t.Registers)
 				for i, arg := range args {
 					r[registers[i]] = arg
 				}
@@ -51,6 +52,21 @@ func (s *Session) Divert(function memory.Address, args ...uint64) error {
 			return errors.New("no thread was found waiting or outside the C library, and in no signal's handler, where it could safely be borrowed")
 		}
 	}
+}
+
+// restartingFlags returns the flags of a signal's handler, any of which lets a thread go
+// on as if it had not run. Every handler has some flag, as x86-64 requires SA_RESTORER.
+func restartingFlags(registers []uint64) uint64 {
+	const saRestart = 0x10000000
+	if int64(registers[origRAX]) >= 0 {
+		switch int64(registers[rax]) {
+		case restartIfAsked:
+			return saRestart
+		case restartIfNoSignal, restartFromBlock:
+			return 0
+		}
+	}
+	return math.MaxUint64
 }
 
 func (s *Session) holdsNoLibraryLock(t *process.Thread) bool {
@@ -75,22 +91,20 @@ func (s *Session) holdsNoLibraryLock(t *process.Thread) bool {
 // isHandlingSignal reports whether a thread may be in a handler, which may have
 // interrupted malloc, and may run on a small stack of its own.
 func (s *Session) isHandlingSignal(t *process.Thread) bool {
-	// A handler returns to mov $15, %rax; syscall, which is rt_sigreturn. That address
-	// lies just below the ucontext, and so this far below its cs.
-	const restorer, restorerToCS = "\x48\xc7\xc0\x0f\x00\x00\x00\x0f\x05", 192
-	// A frame stays on the stack after its handler returns, but by then its signal is unblocked.
-	if mask, err := s.control.SignalMask(t.ID); err == nil && mask == 0 {
-		return false
-	}
+	// A handler returns to mov $15, %rax; syscall, which is rt_sigreturn.
+	const restorer = "\x48\xc7\xc0\x0f\x00\x00\x00\x0f\x05"
+	const savedCS, savedMask = 192, 304 // In the kernel's rt_sigframe, which begins with that address.
+	mask, err := s.control.SignalMask(t.ID)
 	_, stack, _ := s.stackOf(t) // What cannot be read holds no frame.
 	text := make([]byte, len(restorer))
-	for at := 0; at+restorerToCS+memory.WordSize <= len(stack); at += memory.WordSize {
-		if le.Uint16(stack[at+restorerToCS:]) == userCodeSegment &&
-			s.Read(memory.Address(le.Uint64(stack[at:])), text) == nil && string(text) == restorer {
+	for ; len(stack) >= savedMask+memory.WordSize; stack = stack[memory.WordSize:] {
+		// A frame may stay on the stack after its handler returns, but by then its mask is back.
+		if le.Uint16(stack[savedCS:]) == userCodeSegment && le.Uint64(stack[savedMask:]) != mask &&
+			s.Read(memory.Address(le.Uint64(stack)), text) == nil && string(text) == restorer {
 			return true
 		}
 	}
-	return false
+	return err != nil
 }
 
 // holdsAllocator reports whether the C library or another malloc was linked into

@@ -1,11 +1,11 @@
 package patch
 
 import (
-	"os"
+	"errors"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -63,14 +63,34 @@ func TestPatchedFunctionsGiveTheSameResults(t *testing.T) {
 
 var waitingFixture = testenv.Fixture{Sources: []string{"testdata/waiting.c"}}
 
-func TestStopsDoNotInterruptASend(t *testing.T) {
-	app, s := attachTo(t, waitingFixture, "sending")
-	for sightings := 0; sightings < 3; runtime.Gosched() {
-		call, _ := os.ReadFile("/proc/" + strconv.Itoa(app.PID) + "/syscall") // If it has ended, Share says so.
-		must(s.Share(1))(t)
-		if strings.HasPrefix(string(call), strconv.Itoa(sysSendto)+" ") {
-			sightings++
+// inSyscall runs do in a stop that finds the target's one thread in a system call.
+func inSyscall(t *testing.T, s *Session, number uint64, do func() error) {
+	for found := false; !found; {
+		err := s.Change(func() error {
+			if found = s.control.Process().Threads[0].Registers[origRAX] == number; found {
+				return do()
+			}
+			return nil
+		})
+		if err != nil {
+			t.Fatal(err)
 		}
+	}
+}
+
+func TestStopsDoNotInterruptASend(t *testing.T) {
+	_, s := attachTo(t, waitingFixture, "sending")
+	for range 20 { // If one does, the program ends.
+		inSyscall(t, s, sysSendto, func() error { _, err := s.Share(1); return err })
+	}
+}
+
+func TestASignalDuringADiversionStillEndsAPause(t *testing.T) {
+	app, s := attachTo(t, waitingFixture, "pausing")
+	nothing := must(s.Place(s.Modules()[0], []byte{0xc3}))(t) // ret
+	inSyscall(t, s, sysPause, func() error { return errors.Join(syscall.Kill(app.PID, syscall.SIGUSR1), s.Divert(nothing)) })
+	if lines := app.Send(t, ""); len(lines) > 0 { // It fails unless the program wakes.
+		t.Errorf("it printed %q", lines)
 	}
 }
 

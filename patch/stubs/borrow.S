@@ -2,6 +2,13 @@
 // system call or function call, and restores itself from the frame at rsp, which
 // frameOf in thread.go lays out.
 
+#define FRAME_MASK 0
+#define FRAME_RAX 88
+#define FRAME_RIP 128
+
+#define SIG_IGN 1
+#define EINTR 4
+
 	.globl syscall, restore, end_of_syscall, call
 
 syscall:
@@ -44,5 +51,33 @@ call:
 	mov $0xff, %eax
 	xor %edx, %edx
 	xrstor64 (%rsp)
+
+// A signal that came meanwhile is about to be handled. The system call that the thread
+// was taken from must then fail, unless the handler has one of the flags in r15.
+	lea -32(%rbp), %rsp		// A sigaction: its handler, and then its flags.
+	mov $127, %eax			// rt_sigpending(rsp, 8)
+	mov %rsp, %rdi
+	mov $8, %esi
+	syscall
+	mov FRAME_MASK(%rbp), %rbx
+	not %rbx
+	and (%rsp), %rbx
+next_signal:
+	bsf %rbx, %rdi
+	jz done
+	btr %rdi, %rbx
+	mov $13, %eax			// rt_sigaction(rdi + 1, NULL, rsp, 8)
+	inc %edi
+	xor %esi, %esi
+	mov %rsp, %rdx
+	mov $8, %r10d
+	syscall
+	cmpq $SIG_IGN, (%rsp)
+	jbe next_signal
+	test %r15, 8(%rsp)
+	jnz next_signal
+	movq $-EINTR, FRAME_RAX(%rbp)
+	addq $2, FRAME_RIP(%rbp)	// Past its syscall instruction.
+done:
 	mov %rbp, %rsp
 	jmp restore

@@ -12,6 +12,8 @@ static void spin(int unused) {
 	for (ready();;) {}
 }
 
+static void notice(int unused) {}
+
 int main(int argc, char **argv) {
 	if (strcmp(argv[1], "handler") == 0) {
 		signal(SIGUSR1, spin);
@@ -19,6 +21,9 @@ int main(int argc, char **argv) {
 	}
 	if (strcmp(argv[1], "spinning") == 0)
 		spin(0);
+	if (strcmp(argv[1], "pausing") == 0)
+		for (signal(SIGUSR1, notice);; pause())
+			ready();
 	// It sends to a full socket, with a timeout, and ends if it is interrupted.
 	int pair[2];
 	socketpair(AF_UNIX, SOCK_STREAM, 0, pair);
