@@ -58,7 +58,7 @@ func (c call) frame() Frame {
 		return Frame{Function: "(code in no file)", Address: c.pc}
 	}
 	f := Frame{Image: c.module.Path, Address: c.pc - c.module.Bias}
-	f.Function, _ = remote.Caller(c.module.program, f.Image, f.Address)
+	f.Function = remote.CallerAt(c.module.program, f.Image, f.Address).Function
 	// The line is in the function itself, whatever was inlined there.
 	if inlined := c.module.program.Source().Frames(f.Address - 1); len(inlined) > 0 {
 		outermost := inlined[len(inlined)-1]

@@ -9,27 +9,32 @@ import (
 	"github.com/bonnet/bonnet/program"
 )
 
-// Caller names the function that a return address of p lies in, and says how far in.
-// One with no symbol goes by its file and its start. The name outlives p.
-func Caller(p *program.Program, file string, pc memory.Address) (function string, offset uint64) {
+// A Caller is the function that a return address lies in.
+type Caller struct {
+	Function string // Its symbol, or else its file and its start. It outlives the program.
+	Place    string // That of the address itself, as in "main + 140" or "App+0x1c2a".
+}
+
+// CallerAt names a return address of p, which was loaded from file.
+func CallerAt(p *program.Program, file string, pc memory.Address) Caller {
 	inside, start := pc-1, pc // The call, before it, may end its function.
 	if table, err := p.Table(); err == nil {
 		if symbols := table.Containing(inside); len(symbols) > 0 {
-			return strings.Clone(symbols[0].String()), uint64(pc - symbols[0].Address)
+			name := strings.Clone(symbols[0].String())
+			return Caller{name, fmt.Sprintf("%s + %d", name, uint64(pc-symbols[0].Address))}
 		}
 		if bounds, _, ok := table.Bounds(inside); ok {
 			start = bounds.Address
 		}
 	}
-	return fmt.Sprintf("%s+%s", path.Base(file), start), uint64(pc - start)
+	name := path.Base(file) + "+"
+	return Caller{name + start.String(), name + pc.String()}
 }
 
-// Describe spells a return address in the process, as in "main + 140".
+// Describe returns the place of a return address in the process.
 func (p *Process) Describe(pc memory.Address) string {
-	m := p.ModuleAt(pc - 1)
-	if m == nil {
-		return pc.String()
+	if m := p.ModuleAt(pc - 1); m != nil {
+		return CallerAt(m.Program, m.Loaded.Path, pc-m.Bias).Place
 	}
-	function, offset := Caller(m.Program, m.Loaded.Path, pc-m.Bias)
-	return fmt.Sprintf("%s + %d", function, offset)
+	return pc.String()
 }

@@ -1,5 +1,5 @@
 // Package remote finds the functions of a running program by name, and runs them on a
-// new thread. It is what packages call and hook share.
+// new thread. It is what the commands that patch share.
 package remote
 
 //go:generate go run github.com/bonnet/bonnet/internal/stubgen
