@@ -1,20 +1,81 @@
 package diff
 
-import "github.com/bonnet/bonnet/program"
+import (
+	"fmt"
+	"slices"
 
-// A shape is what one build declares, exports and lays out.
+	"golang.org/x/sync/errgroup"
+
+	"github.com/bonnet/bonnet/dump"
+	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/program"
+)
+
+// A shape is what one build declares, exports and lays out. It borrows from the program.
 type shape struct {
+	kind         image.Kind
+	declarations *declarations
+	exports      *exports
+	types        []*typeLayout
+	constructors []*dump.Constructor
+
 	problems []string // What could not be read.
 	notes    []string // What this build cannot tell.
 }
 
 // readShape reads the shape of p, looking in search for the libraries that its layouts depend on.
 func readShape(p *program.Program, search program.Search) (*shape, error) {
-	return &shape{}, nil
+	s := &shape{kind: p.Image.Kind}
+	if s.kind == image.DebugFile {
+		s.note(p, "is a debug file, which holds no metadata: declarations, layouts and exports are not compared")
+		return s, nil
+	}
+	var report *dump.Report
+	var workers errgroup.Group
+	workers.Go(func() error {
+		return memory.Guard(func() (err error) {
+			if report, err = dump.Declarations(p, dump.Options{}); err == nil {
+				s.declarations = listDeclarations(p, report)
+			}
+			return err
+		})
+	})
+	workers.Go(func() error {
+		return memory.Guard(func() (err error) {
+			if s.exports, err = readExports(p.Image); err != nil {
+				return err
+			}
+			return s.readSwiftLayouts(p, search)
+		})
+	})
+	if err := workers.Wait(); err != nil {
+		return nil, err
+	}
+	err := memory.Guard(func() error {
+		s.types = append(s.types, objcLayouts(report)...)
+		s.constructors, s.problems = report.Constructors, p.Problems()
+		if p.Image.Stripped() && len(p.Swift().Types) > 0 {
+			s.note(p, "is stripped: a Swift member whose name it has lost counts as neither added nor removed")
+		}
+		return nil
+	})
+	return s, err
+}
+
+func (s *shape) note(p *program.Program, format string, args ...any) {
+	s.notes = append(s.notes, p.Image.Path+" "+fmt.Sprintf(format, args...)+".")
 }
 
 // compareShapes returns the changes to declarations, layouts and exports.
-// It adds to the notes of both shapes, so read those afterwards.
 func compareShapes(old, new *shape) []Change {
-	return nil
+	if old.kind == image.DebugFile || new.kind == image.DebugFile {
+		return nil
+	}
+	return slices.Concat(
+		compareExports(old.exports, new.exports),
+		compareLayouts(old.types, new.types),
+		compareConstructors(old, new),
+		compareDeclarations(old.declarations, new.declarations),
+	)
 }

@@ -1,0 +1,194 @@
+package diff
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bonnet/bonnet/code"
+	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/names"
+	"github.com/bonnet/bonnet/swift/convention"
+	"github.com/bonnet/bonnet/swift/demangle"
+	"github.com/bonnet/bonnet/swift/layout"
+	"github.com/bonnet/bonnet/swift/metadata"
+)
+
+// An exposure is how much of a type's layout is compiled into its library's callers.
+type exposure uint8
+
+const (
+	unseen      exposure = iota // None: they cannot name it.
+	resilient                   // None: they ask the library at run time.
+	maybeFrozen                 // Taken as resilient: a struct that nothing shows to be either.
+	fixed                       // All of it.
+)
+
+// An abiReader works out the exposure of a library's types from what it exports.
+type abiReader struct {
+	image   *image.Image
+	catalog *metadata.Catalog
+	engine  *layout.Engine
+	exports *exports
+
+	proven   map[*metadata.Context]exposure
+	evolving map[string]bool // The modules that were built with library evolution.
+}
+
+func newABIReader(img *image.Image, catalog *metadata.Catalog, engine *layout.Engine, e *exports) *abiReader {
+	r := &abiReader{image: img, catalog: catalog, engine: engine, exports: e, proven: map[*metadata.Context]exposure{}, evolving: map[string]bool{}}
+	for _, c := range catalog.Protocols {
+		if c.Protocol != nil && c.Protocol.IsResilient {
+			r.prove(c, resilient)
+		}
+	}
+	var telling []string
+	for name := range e.byName {
+		// Enum cases, method lookup functions, getters and initialisers.
+		if len(name) > 2 && slices.Contains([]string{"WC", "Mu", "vg", "fC"}, name[len(name)-2:]) && strings.HasPrefix(name, "$") {
+			telling = append(telling, name)
+		}
+	}
+	slices.Sort(telling)
+	for _, name := range telling {
+		r.learnFrom(name)
+	}
+	return r
+}
+
+func (r *abiReader) prove(c *metadata.Context, e exposure) {
+	r.proven[c] = e
+	if e == resilient {
+		r.evolving[c.Module()] = true
+	}
+}
+
+func (r *abiReader) learnFrom(symbol string) {
+	global, err := demangle.Parse(symbol) // The engine keeps parts of the tree.
+	if err != nil || len(global.Children) != 1 {
+		return
+	}
+	entity, c := global.Child(0), r.catalog.Declaration(names.OwnerOf(global).Type)
+	switch {
+	case c == nil || c.Nominal == nil || r.proven[c] != unseen:
+	case entity.Kind == demangle.EnumCase || entity.Kind == demangle.MethodLookupFunction:
+		r.prove(c, resilient)
+	// Nothing marks a struct as frozen, but only a frozen one travels in registers.
+	// A generic one never does, nor one whose metadata is completed at run time.
+	case c.Kind == metadata.KindStruct && len(c.Params) == 0 && c.Nominal.Completion == 0:
+		if register := r.addressRegister(global, c); register != code.NoReg {
+			r.prove(c, r.exposureByUse(r.exports.byName[symbol], register))
+		}
+	}
+}
+
+// addressRegister returns where an initialiser or the getter of a stored property would
+// be given the address of the struct c. It is NoReg unless that is so only if c is resilient.
+func (r *abiReader) addressRegister(global *demangle.Node, c *metadata.Context) code.Reg {
+	signature, err := convention.Of(r.engine, global)
+	if err != nil || signature.Result.Layout == nil || signature.Result.Layout.Size == 0 || signature.Result.IsIndirect {
+		return code.NoReg
+	}
+	self, result := code.R13, code.RAX
+	if r.image.Arch == image.ARM64 {
+		self, result = code.X0+20, code.X0+8
+	}
+	entity := global.Child(0)
+	if entity.Kind == demangle.Allocator {
+		return result
+	}
+	name := memberLabel(entity.Child(0))
+	if signature.Self != nil && !signature.Self.IsIndirect && slices.ContainsFunc(c.Nominal.Fields, func(f metadata.Field) bool { return f.Name == name }) {
+		return self
+	}
+	return code.NoReg
+}
+
+// exposureByUse is resilient if the code at addr starts by using the address in
+// register, fixed if it loses it, and unseen if it does not plainly do either.
+func (r *abiReader) exposureByUse(addr memory.Address, register code.Reg) exposure {
+	const maxInstructions = 256
+	calleeSaved := register == code.R13 && r.image.Arch == image.AMD64 || register == code.X0+20
+	var in code.Instruction
+	for range maxInstructions {
+		text, err := r.image.View(addr)
+		if err != nil || len(text) == 0 {
+			break
+		}
+		code.Decode(&in, r.image.Arch, text, addr)
+		addr = in.Next()
+		// A prologue saves registers, and on x86-64 pushes rax to align the stack.
+		saves := in.Stores && (in.Writeback != 0 || in.Op == code.StorePair && calleeSaved && in.Mem.Base == code.SP)
+		switch {
+		case in.HasMem && (in.Mem.Base == register || in.Mem.Index == register),
+			!saves && in.Op != code.Other && (in.Src == register || in.Src2 == register):
+			return resilient
+		case in.Op == code.Return, in.Writes.Has(register) && in.Op != code.Other:
+			return fixed
+		case in.Op == code.Jump && in.IsDirect() && !calleeSaved, in.Op == code.Call && !calleeSaved,
+			in.Writes.Has(register), in.Op == code.Branch, in.Op == code.Invalid:
+			return unseen
+		case in.Op == code.Jump && in.IsDirect(): // To a function that it was merged with.
+			addr = in.Target
+		case in.Ends():
+			return unseen
+		}
+	}
+	return unseen
+}
+
+// exposureOf does not allow for the types that hold c.
+func (r *abiReader) exposureOf(c *metadata.Context) exposure {
+	switch {
+	case !r.exports.addresses[c.Address] || c.Module() == metadata.ForeignModule:
+		return unseen
+	case r.proven[c] != unseen:
+		return r.proven[c]
+	case !r.evolving[c.Module()] || c.Kind == metadata.KindEnum || c.Kind == metadata.KindProtocol:
+		return fixed
+	case c.Kind == metadata.KindStruct:
+		return maybeFrozen
+	}
+	return resilient
+}
+
+// An embedding follows what types hold inline. Callers depend on the layout of
+// a private type that a fixed one holds, and on no size that a resilient one adds to.
+type embedding struct {
+	types     map[*metadata.Context]*typeLayout
+	resilient map[*layout.Layout]bool // For each that was visited, whether it holds a resilient type.
+}
+
+// expose marks what l holds as fixed, and reports whether any of it is resilient.
+func (e *embedding) expose(l *layout.Layout) (holdsResilient bool) {
+	if holds, seen := e.resilient[l]; seen {
+		return holds
+	}
+	e.resilient[l] = false
+	parts := make([]*layout.Layout, 0, len(l.Fields))
+	for _, f := range l.Fields {
+		parts = append(parts, f.Layout)
+	}
+	if l.Enum != nil {
+		for _, c := range l.Enum.Cases {
+			parts = append(parts, c.Payload)
+		}
+	}
+	for _, part := range parts {
+		if part == nil || part.Kind == layout.Reference {
+			continue
+		}
+		t := e.types[part.Declaration]
+		if t != nil && (t.exposure == resilient || t.exposure == maybeFrozen) {
+			holdsResilient = true
+			continue
+		}
+		holds := e.expose(part)
+		if t != nil && t.exposure == unseen {
+			t.exposure, t.sizedAtRunTime = fixed, holds
+		}
+		holdsResilient = holdsResilient || holds
+	}
+	e.resilient[l] = holdsResilient
+	return holdsResilient
+}

@@ -1,0 +1,277 @@
+package diff
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bonnet/bonnet/swift/metadata"
+)
+
+func compareLayouts(old, new []*typeLayout) (changes []Change) {
+	byName := matcher[typeLayout]{
+		key:      func(t *typeLayout) string { return t.name },
+		content:  (*typeLayout).content,
+		likeness: (*typeLayout).likeness,
+	}
+	byName.match(old, new, func(was, is *typeLayout) {
+		if was != nil && is != nil {
+			pair := layoutPair{old: was, new: is}
+			pair.compare()
+			changes = append(changes, pair.changes...)
+		}
+	})
+	return changes
+}
+
+// content spells what tells t from a private type of the same name, stripped or not.
+func (t *typeLayout) content() string {
+	var text strings.Builder
+	fmt.Fprint(&text, t.kind, t.ancestors, len(t.slots))
+	if t.size != nil {
+		fmt.Fprintf(&text, " %d", *t.size)
+	}
+	for _, p := range t.parts {
+		text.WriteString(";" + p.name + ":" + p.storage)
+	}
+	return text.String()
+}
+
+func (t *typeLayout) likeness(other *typeLayout) (shared int) {
+	index := other.partIndex()
+	for _, p := range t.parts {
+		if i, ok := index[p.name]; ok && other.parts[i].storage == p.storage {
+			shared += 2
+		} else if ok {
+			shared++
+		}
+	}
+	return shared
+}
+
+func (t *typeLayout) partIndex() map[string]int {
+	index := make(map[string]int, len(t.parts))
+	for i, p := range t.parts {
+		index[p.name] = i
+	}
+	return index
+}
+
+// A layoutPair gathers the changes to one type.
+type layoutPair struct {
+	old, new *typeLayout
+	changes  []Change
+}
+
+// A dependence is what a caller must know of a type for a change to break it.
+type dependence uint8
+
+const (
+	needsNothing dependence = iota
+	needsFigures            // Its sizes, offsets and bit patterns.
+	needsOrder              // The order and the types of its parts.
+	needsName               // Only that it exists.
+)
+
+// add records a change, and returns it until the next is added.
+func (p *layoutPair) add(kind string, regression bool, needs dependence, format string, args ...any) *Change {
+	c := Change{Aspect: Layout, Kind: kind, Subject: p.new.name, Text: fmt.Sprintf(format, args...), Regression: regression}
+	switch needs {
+	case needsFigures:
+		c.Breaks = p.old.exposure == fixed && !p.old.sizedAtRunTime
+	case needsOrder:
+		c.Breaks = p.old.exposure == fixed
+	case needsName:
+		c.Breaks = p.old.exposure != unseen
+	}
+	if p.old.exposure == maybeFrozen && (needs == needsFigures || needs == needsOrder) && len(p.changes) == 0 {
+		c.Text += " (a break if it is @frozen, which the file does not show)"
+	}
+	p.changes = append(p.changes, c)
+	return &p.changes[len(p.changes)-1]
+}
+
+func (c *Change) measure(old, new int64) {
+	c.Old, c.New, c.weight = &old, &new, max(new-old, old-new)
+}
+
+func (p *layoutPair) compare() {
+	if p.old.kind != p.new.kind {
+		return // Its declaration has changed, and so has the name of each of its symbols.
+	}
+	p.compareSizes()
+	switch {
+	case !p.old.knowsParts || !p.new.knowsParts:
+	case p.old.kind == metadata.KindEnum:
+		p.compareCases()
+	default:
+		p.compareFields()
+	}
+	p.compareCopying()
+	p.compareSlots()
+	p.compareExposure()
+}
+
+func (p *layoutPair) compareSizes() {
+	old, new := p.old, p.new
+	if old.size == nil || new.size == nil {
+		return
+	}
+	restrided := old.copying != nil && new.copying != nil && old.copying.stride != new.copying.stride
+	if *old.size != *new.size {
+		kind, text := growth(*old.size, *new.size)
+		if old.kind == metadata.KindClass {
+			text = "instances " + text
+		} else if restrided && (old.copying.stride != *old.size || new.copying.stride != *new.size) {
+			text += fmt.Sprintf(", and its stride from %d to %d", old.copying.stride, new.copying.stride)
+		}
+		p.add("size_"+kind, *new.size > *old.size, needsFigures, "%s", text).measure(*old.size, *new.size)
+	} else if restrided {
+		kind, text := growth(old.copying.stride, new.copying.stride)
+		p.add("stride_"+kind, new.copying.stride > old.copying.stride, needsFigures, "its stride %s", text).measure(old.copying.stride, new.copying.stride)
+	}
+}
+
+func growth(old, new int64) (verb, text string) {
+	if verb = "shrank"; new > old {
+		verb = "grew"
+	}
+	return verb, fmt.Sprintf("%s from %d to %d bytes", verb, old, new)
+}
+
+func (p *layoutPair) compareCopying() {
+	old, new := p.old.copying, p.new.copying
+	if old == nil || new == nil {
+		return
+	}
+	if old.alignment != new.alignment && len(p.changes) == 0 {
+		p.add("alignment_changed", false, needsFigures, "its alignment went from %d to %d", old.alignment, new.alignment).measure(old.alignment, new.alignment)
+	}
+	if new.isBoxed && !old.isBoxed {
+		p.add("boxed", true, needsFigures, "no longer fits inline in an existential")
+	} else if old.isBoxed && !new.isBoxed {
+		p.add("unboxed", false, needsFigures, "now fits inline in an existential")
+	}
+	switch {
+	case old.isTrivial && !new.isTrivial:
+		p.add("no_longer_trivial", true, needsFigures, "is no longer trivially copyable")
+	case new.isTrivial && !old.isTrivial:
+		p.add("now_trivial", false, needsFigures, "is now trivially copyable")
+	case old.retains >= 0 && new.retains >= 0 && old.retains != new.retains:
+		p.add("retains_changed", new.retains > old.retains, needsNothing, "the retains of a copy went from %d to %d", old.retains, new.retains).measure(old.retains, new.retains)
+	}
+}
+
+// compareFields goes by offsets, or by places in the order where those are unknown.
+func (p *layoutPair) compareFields() {
+	var moved moves
+	needs, index := needsFigures, p.new.partIndex()
+	for i, was := range p.old.parts {
+		j, kept := index[was.name]
+		if !kept {
+			continue
+		}
+		switch is := p.new.parts[j]; {
+		case was.offset == nil || is.offset == nil:
+			if i != j {
+				moved.add(was.name, "position", int64(i), int64(j))
+				needs = needsOrder
+			}
+		case *was.offset != *is.offset:
+			if moved.add(was.name, "offset", *was.offset, *is.offset); i != j {
+				needs = needsOrder
+			}
+		}
+	}
+	moved.report(p, "field_moved", needs, "moved")
+
+	// A field can change its type, or take the place of padding, with no figure to show it.
+	if p.old.exposure == fixed && !p.breaks() && !slices.EqualFunc(p.old.parts, p.new.parts, storedAlike) {
+		p.add("fields_changed", false, needsOrder, "the number or the types of its stored properties changed")
+	}
+}
+
+func (p *layoutPair) breaks() bool {
+	return slices.ContainsFunc(p.changes, func(c Change) bool { return c.Breaks })
+}
+
+func storedAlike(a, b part) bool {
+	return a.storage == b.storage || a.storage == unknownStorage || b.storage == unknownStorage
+}
+
+func (p *layoutPair) compareCases() {
+	var renumbered moves
+	var recoded, lost []string
+	oldIndex, newIndex := p.old.partIndex(), p.new.partIndex()
+	for i, was := range p.old.parts {
+		j, kept := newIndex[was.name]
+		if !kept && i < len(p.new.parts) {
+			_, isOld := oldIndex[p.new.parts[i].name]
+			j, kept = i, !isOld // It was renamed.
+		}
+		switch {
+		case !kept || !storedAlike(was, p.new.parts[j]):
+			lost = append(lost, was.name)
+		case was.tag != nil && p.new.parts[j].tag != nil && i == j && !bytes.Equal(was.tag, p.new.parts[j].tag):
+			recoded = append(recoded, was.name)
+		}
+		if kept && i != j {
+			renumbered.add(was.name, "case", int64(i), int64(j))
+		}
+	}
+	renumbered.report(p, "case_renumbered", needsOrder, "renumbered")
+	if recoded != nil && len(p.changes) == 0 {
+		p.add("case_recoded", true, needsFigures, "other bits now stand for %s", listSome(recoded))
+	}
+	if lost != nil && p.old.exposure == fixed && !p.breaks() {
+		p.add("cases_changed", false, needsOrder, "lost, or changed the payload of, %s", listSome(lost))
+	}
+}
+
+// compareExposure reports what changes for callers though no byte of a value moves.
+func (p *layoutPair) compareExposure() {
+	old, new := p.old, p.new
+	if len(old.ancestors) > 0 && old.exposure != unseen && new.exposure != unseen && !slices.Contains(new.ancestors, old.ancestors[0]) &&
+		(old.ancestors[0] != "__C.NSObject" || len(new.ancestors) == 0) { // Whatever ends a list may descend from that.
+		p.add("superclass_removed", true, needsName, "no longer inherits from %s", old.ancestors[0]).Aspect = ABI
+	}
+	// The way that a value is passed changes, under the same symbols.
+	isValue := old.kind == metadata.KindStruct || old.kind == metadata.KindEnum
+	switch {
+	case !isValue || old.kind == metadata.KindStruct && (!old.isProven || !new.isProven):
+	case old.exposure == fixed && new.exposure == resilient:
+		p.add("no_longer_frozen", true, needsName, "is no longer frozen").Aspect = ABI
+	case old.exposure == resilient && new.exposure == fixed && old.kind == metadata.KindStruct:
+		p.add("now_frozen", true, needsName, "is now frozen, and so passed in registers").Aspect = ABI
+	}
+}
+
+// moves gathers the fields, cases or slots of one type that moved, as one change.
+type moves struct {
+	texts    []string
+	old, new int64 // Of the first.
+}
+
+func (m *moves) add(what, unit string, old, new int64) {
+	if m.texts == nil {
+		m.old, m.new = old, new
+	}
+	m.texts = append(m.texts, fmt.Sprintf("%s from %s %d to %d", what, unit, old, new))
+}
+
+func (m *moves) report(p *layoutPair, kind string, needs dependence, verb string) {
+	if m.texts != nil {
+		c := p.add(kind, true, needs, "%s %s", verb, listSome(m.texts))
+		c.Old, c.New, c.weight = new(m.old), new(m.new), int64(len(m.texts))
+	}
+}
+
+// listSome joins the first few of items, and counts the rest.
+func listSome(items []string) string {
+	const shown = 4
+	if len(items) > shown+1 {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
+	}
+	return strings.Join(items, ", ")
+}
