@@ -59,6 +59,7 @@ func (r *Report) suggest(p *program.Program) []Suggestion {
 	if r.Entry != nil {
 		add(r.Arch, "what is at an address", "lookup", "-a", r.Entry.String())
 	}
+	add(r.Arch, "where its bytes went", "size")
 	for _, arch := range r.Architectures {
 		if arch != r.Arch && (strings.HasPrefix(arch, string(image.AMD64)) || arch == "arm64" || arch == "arm64e") {
 			add(arch, "its "+arch+" slice", "info")

@@ -35,7 +35,7 @@ func (lb *labeller) labelSymbol(s *symbol) {
 	if tree := lb.parse(s.Name); tree != nil {
 		lb.labelSwift(s, tree)
 		if lb.functions {
-			s.name = strings.Clone(lb.print(tree))
+			s.name = lb.functionName(tree)
 		}
 		return
 	}
@@ -69,7 +69,7 @@ func (lb *labeller) ofClaim(c claim.Claim, table *program.Table) label {
 		return l
 	}
 	if c.Tree != nil {
-		l.name = c.Tree.String()
+		l.name = lb.functionName(c.Tree)
 	} else if symbols := table.StartingAt(c.Address); len(symbols) > 0 {
 		l.name = lb.spell(symbols[0])
 	}

@@ -37,6 +37,16 @@ func (lb *labeller) swiftOwner(declared names.Owner) claim.Owner {
 	return o
 }
 
+// functionName prints a tree. It adds the context that swift-demangle leaves out of a
+// variable's initialiser, or those of all the variables called "shared" would be one row.
+func (lb *labeller) functionName(tree *demangle.Node) string {
+	name := strings.Clone(lb.print(tree))
+	if subject := subjectOf(tree); subject.Kind == demangle.GlobalVariableOnceFunction || subject.Kind == demangle.GlobalVariableOnceToken {
+		return name + " in " + lb.print(subject.Child(0))
+	}
+	return name
+}
+
 // subjectOf returns what a symbol names, without the attributes before it.
 func subjectOf(tree *demangle.Node) *demangle.Node {
 	subject := tree

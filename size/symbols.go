@@ -50,84 +50,113 @@ func labelSymbols(p *program.Program, opts Options) ([]symbol, error) {
 	return symbols, concurrently(jobs...)
 }
 
-// symbolPieces says how far each symbol reaches. Those whose end is known are named.
-// The others are guessed to last until the next thing that is known, unless the image
-// is stripped, where much may lie between.
+// A surveyor says how far symbols reach. It is shown them in order.
+type surveyor struct {
+	image     *image.Image
+	complete  bool             // Nothing was stripped, so little lies between symbols.
+	functions []image.Function // Those that end beyond the current symbol, as do the records.
+	records   []piece
+
+	named   []piece // Their ends are known.
+	guessed []piece
+}
+
+// symbolPieces returns the ranges that symbols are known to cover, and those that they may.
 func symbolPieces(p *program.Program, symbols []symbol, recorded []piece) (named, guessed []piece, err error) {
-	img := p.Image
-	functions, err := img.Functions()
+	functions, err := p.Image.Functions()
 	if err != nil {
 		return nil, nil, err
 	}
 	recovered, _ := p.Recovered() // The table was made from them.
-	complete := !img.Stripped() && len(recovered) == 0
-	named = make([]piece, 0, len(symbols))
+	v := surveyor{
+		image: p.Image, complete: !p.Image.Stripped() && len(recovered) == 0,
+		functions: functions, records: recorded, named: make([]piece, 0, len(symbols)),
+	}
 	for i := range symbols {
 		s := &symbols[i]
-		section := img.SectionAt(s.Address)
+		section := p.Image.SectionAt(s.Address)
 		if section == nil {
 			continue
 		}
-		for len(recorded) > 0 && recorded[0].end <= s.Address {
-			recorded = recorded[1:]
+		var next *symbol
+		if i+1 < len(symbols) && section.Contains(symbols[i+1].Address) {
+			next = &symbols[i+1]
 		}
-		for len(functions) > 0 && functions[0].End() <= s.Address {
-			functions = functions[1:]
-		}
-		inRecord := len(recorded) > 0 && recorded[0].start <= s.Address
-		if inRecord && !s.Code {
-			s.learnFrom(recorded[0].label)
-		}
-		limit := section.Address + memory.Address(section.Size)
-		if i+1 < len(symbols) && s.Size == 0 {
-			limit = min(limit, symbols[i+1].Address)
-		}
-		var end memory.Address
-		switch {
-		case s.Size > 0:
-			end = s.Address + memory.Address(s.Size)
-		case img.Format == image.ELF && !s.Code: // It only marks a place.
-		case s.Code && len(functions) > 0 && functions[0].Address <= s.Address:
-			end = functions[0].End()
-		case s.fixedSize > 0:
-			end = s.Address + memory.Address(s.fixedSize)
-		case inRecord:
-			end = recorded[0].end
-		case section.Name == "__cstring":
-			text, _ := img.View(s.Address)
-			end = s.Address.Add(int64(bytes.IndexByte(text[:min(uint64(len(text)), uint64(limit-s.Address))], 0) + 1))
-		case complete && !s.haskell:
-			if len(recorded) > 0 {
-				limit = min(limit, recorded[0].start)
-			}
-			s.inferred = true
-			guessed = appendApart(guessed, piece{s.Address, limit, &s.label})
-		}
-		start := s.Address
-		if s.haskell {
-			guessed = appendApart(guessed, haskellRun(symbols[i:], section))
-			start -= infoTableSize(img, s)
-		}
-		named = appendApart(named, piece{start, min(end, limit), &s.label})
+		v.survey(s, next, section)
 	}
-	return named, guessed, nil
+	return v.named, v.guessed, nil
 }
 
-// haskellRun returns what belongs to the module of the first symbol. GHC names little of what
-// it emits, but emits a module in one piece: so it is all until the next symbol, if that is the
-// same module's. Otherwise a closure is at least a word.
-func haskellRun(symbols []symbol, section *image.Section) piece {
-	s := &symbols[0]
-	run := piece{s.Address, s.Address + memory.WordSize, &label{owner: s.owner, inferred: true}}
-	if len(symbols) > 1 && section.Contains(symbols[1].Address) && *symbols[1].owner == *s.owner {
-		run.end = symbols[1].Address
+// survey is given the next symbol of the section, or nil.
+func (v *surveyor) survey(s, next *symbol, section *image.Section) {
+	for len(v.records) > 0 && v.records[0].end <= s.Address {
+		v.records = v.records[1:]
 	}
-	return run
+	for len(v.functions) > 0 && v.functions[0].End() <= s.Address {
+		v.functions = v.functions[1:]
+	}
+	inRecord := len(v.records) > 0 && v.records[0].start <= s.Address
+	if inRecord && !s.Code {
+		s.learnFrom(v.records[0].label)
+	}
+	limit := section.Address + memory.Address(section.Size)
+	if next != nil && s.Size == 0 {
+		limit = next.Address
+	}
+	var end memory.Address
+	switch {
+	case s.Size > 0:
+		end = s.Address + memory.Address(s.Size)
+	case s.Code && len(v.functions) > 0 && v.functions[0].Address <= s.Address:
+		end = v.functions[0].End()
+	case s.haskell: // It is left to the run of its module.
+	case s.Code && v.complete:
+		end = limit
+	case v.image.Format == image.ELF: // It only marks a place.
+	case s.fixedSize > 0:
+		end = s.Address + memory.Address(s.fixedSize)
+	case inRecord:
+		end = v.records[0].end
+	case section.Name == "__cstring":
+		text, _ := v.image.View(s.Address)
+		end = s.Address.Add(int64(bytes.IndexByte(text[:min(uint64(len(text)), uint64(limit-s.Address))], 0) + 1))
+	// The helpers among constants are tiny, and the unnamed data of their whole file follows them.
+	case v.complete && (s.owner.Module != swiftHelpers || section.Name != "__const"):
+		if len(v.records) > 0 {
+			limit = min(limit, v.records[0].start)
+		}
+		s.inferred = true
+		v.guessed = appendApart(v.guessed, piece{s.Address, limit, &s.label})
+	}
+	v.named = appendApart(v.named, piece{s.Address - infoTableSize(v.image, s), min(end, limit), &s.label})
+	v.guessRun(s, next)
+}
+
+// guessRun gives a module what lies between two of its symbols, as a compiler emits it in one
+// piece. GHC names little of its code and data, and swiftc leaves some functions unnamed.
+func (v *surveyor) guessRun(s, next *symbol) {
+	together := next != nil && next.owner.Module == s.owner.Module && next.owner.Package == s.owner.Package
+	run := piece{start: s.Address}
+	switch {
+	case s.haskell && together:
+		run.end = next.Address
+	case s.haskell: // A closure is at least this.
+		run.end = s.Address + memory.WordSize
+	case together && v.complete && s.Code && len(v.functions) > 1 && v.functions[1].Address < next.Address:
+		run.start, run.end = v.functions[1].Address, next.Address
+	default:
+		return
+	}
+	run.label = &label{owner: s.owner, inferred: true}
+	if next != nil && next.owner.Type != s.owner.Type {
+		run.owner = &claim.Owner{Package: s.owner.Package, Module: s.owner.Module}
+	}
+	v.guessed = appendApart(v.guessed, run)
 }
 
 // infoTableSize returns the size of the table that GHC puts before a symbol's code, or 0.
 func infoTableSize(img *image.Image, s *symbol) memory.Address {
-	if s.Code {
+	if s.haskell && s.Code {
 		if table, ok := stg.TableAt(img, s.Address); ok {
 			return memory.Address(table.Size(img))
 		}
