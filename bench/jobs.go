@@ -90,6 +90,30 @@ var jobs = []job{
 		peerName: "llvm-objdump -d", peer: command{"llvm-objdump", "-d", inputFile},
 	},
 	{
+		title: "Size of swiftlint", input: corpusFile("swiftlint"), required: 1,
+		bonnet:   command{"./bonnet", "size", inputFile},
+		peerName: "llvm-nm, swift-demangle",
+		peer:     command{"sh", "-c", `llvm-nm --print-size --size-sort "$0" | swift-demangle`, inputFile},
+	},
+	{
+		title: "Size of sourcekit-lsp", input: toolchainFile("sourcekit-lsp"), required: 3,
+		bonnet:   command{"./bonnet", "size", inputFile},
+		peerName: "objdump -d", peer: command{"objdump", "-d", inputFile},
+	},
+	{
+		title: "Diff of swiftlint", input: corpusFile("swiftlint"), required: 0.8,
+		bonnet:   command{"./bonnet", "diff", inputFile, inputFile},
+		peerName: "its analyses, side by side",
+		peer: command{"sh", "-c", `for _ in old new; do
+			./bonnet cost "$0" --json & ./bonnet size "$0" --by module,type,function & ./bonnet dump "$0" & ./bonnet layout "$0" &
+		done; wait`, inputFile},
+	},
+	{
+		title: "Size of pandoc", input: installed("pandoc"), required: 1,
+		bonnet:   command{"./bonnet", "size", inputFile},
+		peerName: "bonnet cost", peer: command{"./bonnet", "cost", inputFile, "--by", "module"},
+	},
+	{
 		title: "One function of swiftlint", input: corpusFile("swiftlint"), required: 0.6,
 		bonnet:   command{"./bonnet", "asm", inputFile, "--name", oneFunction},
 		peerName: "bonnet lookup", peer: command{"./bonnet", "lookup", inputFile, "--name", oneFunction},

@@ -3,6 +3,7 @@ package diff
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -44,6 +45,10 @@ func Builds(before, after *program.Program, opts Options) (*Report, error) {
 	r.Totals = []Count{{Name: totalSize, Unit: InBytes, Old: older.sizes.total, New: newer.sizes.total}}
 	if older.costs.finder.Blind() == "" && newer.costs.finder.Blind() == "" {
 		r.Totals = append(r.Totals, Count{Name: totalScore, Old: older.costs.score, New: newer.costs.score})
+	}
+	if renamed := findRenaming(older.sizes, newer.sizes); renamed != (renaming{}) {
+		renamed.applyTo(older)
+		r.Notes = append(r.Notes, fmt.Sprintf("the module %s is taken to be %s under another name", renamed.to, renamed.from))
 	}
 	var changes [3][]Change
 	newer.read(&readers, func() error { changes[0] = compareShapes(older.shape, newer.shape); return nil })
@@ -94,7 +99,7 @@ func (r *Report) addCaveats(older, newer *build) (unseen map[Aspect]string) {
 	}
 	for _, b := range []*build{older, newer} {
 		for _, text := range b.shape.notes {
-			note(text)
+			note(strings.TrimSuffix(text, "."))
 		}
 		if why := b.costs.finder.Blind(); why != "" {
 			note(b.Image.Path+": only indirect calls are counted: "+why, Cost)

@@ -164,7 +164,7 @@ func (s *costSide) newSite(older *costSide, kind sites.Kind) (found *sites.Site)
 	}
 	known := map[likeness]int{}
 	for _, site := range older.sitesOf(kind) {
-		known[likeness{stableName(site.Text), site.LoopDepth}]++
+		known[likeness{older.graph.renaming.apply(stableName(site.Text)), site.LoopDepth}]++
 	}
 	for _, site := range s.sitesOf(kind) {
 		like := likeness{stableName(site.Text), site.LoopDepth}

@@ -15,7 +15,7 @@ type Options struct {
 	Search program.Search // Where the libraries are that the layouts of a build depend on.
 }
 
-// A Report lists what changed, the regressions first. It borrows nothing from its inputs.
+// A Report lists what changed, the regressions first. It is valid until the programs are closed.
 type Report struct {
 	Old string `json:"old"` // The paths of the two inputs.
 	New string `json:"new"`

@@ -51,7 +51,8 @@ func (n *namer) unitOf(symbol program.Symbol) (name unitName, tree *demangle.Nod
 	if tree == nil {
 		symbol.Name = withoutVariant(symbol.Name)
 		n.text, _ = n.speller.Append(n.text[:0], symbol)
-		return unitName{declaration: string(n.text)}, nil
+		// GHC moves a function's body into a worker, whose name it starts with $w.
+		return unitName{declaration: strings.Replace(string(n.text), ".$w", ".", 1)}, nil
 	}
 	declaration, specialisation := declarationOf(tree)
 	if declaration.Kind == demangle.Module {
@@ -115,7 +116,7 @@ func declarationOf(tree *demangle.Node) (declaration, specialisation *demangle.N
 func bareName(tree *demangle.Node) string {
 	declaration, _ := declarationOf(tree)
 	owner := names.OwnerOf(declaration)
-	parts := []string{owner.Module}
+	parts := []string{owner.Module + "."}
 	if owner.Type != nil {
 		parts = append(parts, stableName(owner.Type.String()))
 	}

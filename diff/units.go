@@ -33,6 +33,8 @@ type costs struct {
 	table   *program.Table
 	finder  *sites.Finder
 	inSum   bool // All its functions count as unnamed.
+	// renaming has been applied to the names of the units.
+	renaming renaming
 
 	units map[unitName]*unit
 	at    map[memory.Address]*unit // By the start of each function.
@@ -169,8 +171,8 @@ func (c *costs) unmatched() map[string][]*unit {
 			continue
 		}
 		for _, symbol := range c.table.StartingAt(u.functions[0].Address) {
-			if name, tree := n.unitOf(symbol); name == u.unitName && tree != nil {
-				bare := bareName(tree)
+			if name, tree := n.unitOf(symbol); c.renaming.unitName(name) == u.unitName && tree != nil {
+				bare := c.renaming.apply(bareName(tree))
 				byName[bare] = append(byName[bare], u)
 				break
 			}

@@ -44,7 +44,7 @@ func Diff(w *Writer, r *diff.Report) {
 		w.EndLine()
 	}
 	for _, note := range r.Notes {
-		w.Styled(Faint, "Note: "+note)
+		w.Styled(Faint, "Note: "+note+".")
 		w.EndLine()
 	}
 }

@@ -1,0 +1,211 @@
+package diff_test
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/bonnet/bonnet/diff"
+	"github.com/bonnet/bonnet/internal/testenv"
+	"github.com/bonnet/bonnet/internal/testenv/opened"
+)
+
+func costsSource(t *testing.T) string {
+	t.Helper()
+	source, err := os.ReadFile("testdata/costs.swift")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(source)
+}
+
+// costsPair returns the two builds of testdata/costs.swift. Their source files have
+// different names, and so do their private symbols.
+func costsPair(t *testing.T, target testenv.Target) (older, newer testenv.Fixture) {
+	t.Helper()
+	older = testenv.Fixture{Text: map[string]string{"old.swift": costsSource(t)}, Target: target, Kind: testenv.Library, Optimize: true, Debug: true}
+	newer = older
+	newer.Text, newer.Flags = map[string]string{"new.swift": costsSource(t)}, []string{"-D", "NEW"}
+	return older, newer
+}
+
+func diffFiles(t *testing.T, older, newer string, gates ...string) *diff.Report {
+	t.Helper()
+	parsed, err := diff.ParseGates(gates)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := diff.Builds(opened.Program(t, older), opened.Program(t, newer), diff.Options{Gates: parsed})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func diffFixtures(t *testing.T, older, newer testenv.Fixture, gates ...string) *diff.Report {
+	t.Helper()
+	return diffFiles(t, testenv.Build(t, older), testenv.Build(t, newer), gates...)
+}
+
+func changeTo(t *testing.T, r *diff.Report, aspect diff.Aspect, subject string) diff.Change {
+	t.Helper()
+	i := slices.IndexFunc(r.Changes, func(c diff.Change) bool { return c.Aspect == aspect && strings.HasPrefix(c.Subject, subject) })
+	if i < 0 {
+		t.Errorf("no change in %s to %s", aspect, subject)
+		return diff.Change{}
+	}
+	return r.Changes[i]
+}
+
+func costRegressions(r *diff.Report) (subjects []string) {
+	for _, c := range r.Changes {
+		if c.Aspect == diff.Cost && c.Regression {
+			name, _, _ := strings.Cut(c.Subject, "(")
+			subjects = append(subjects, name)
+		}
+	}
+	slices.Sort(subjects)
+	return subjects
+}
+
+func TestCosts(t *testing.T) {
+	regressions := []struct{ function, count, text, line string }{
+		{"App.Counter.checksInLoop", "exclusivity", "in loops 0 → 1", "// the check"},
+		{"App.allocatesInLoop", "alloc", "alloc in loops 0 → 1", "// the array"},
+		{"App.boxesEnum", "alloc", "box for App.Token", "func boxesEnum"},
+		{"App.casts", "cast", "App.Shape", "// the cast"},
+		{"App.changesSignature", "witness_call", "witness_call 0 → 1", "any Shape"},
+		{"App.loopsOverNewHelper", "alloc", "alloc 0 → 1 in loops", "func loopsOverNewHelper"},
+		{"App.losesSpecialisation", "witness_call", "calls App.doubled<A where A: App.Shape>(A) -> Swift.Int unspecialised", "func losesSpecialisation"},
+	}
+	lines := strings.Split(costsSource(t), "\n")
+	for _, target := range testenv.ThinTargets() {
+		t.Run(target.String(), func(t *testing.T) {
+			if target != testenv.LinuxAMD64 {
+				testenv.Slow(t)
+			}
+			older, newer := costsPair(t, target)
+			r := diffFixtures(t, older, newer)
+			var want []string
+			for _, w := range regressions {
+				want = append(want, w.function)
+				c := changeTo(t, r, diff.Cost, w.function)
+				if len(c.Counts) == 0 || c.Counts[0].Name != w.count || !strings.Contains(c.Text, w.text) {
+					t.Errorf("%s: %q, want %s first, and %q", w.function, c.Text, w.count, w.text)
+				}
+				if c.Source == nil || !strings.HasSuffix(c.Source.File, "new.swift") || !strings.Contains(lines[c.Source.Line-1], w.line) {
+					t.Errorf("%s is at %v, want the line with %q", w.function, c.Source, w.line)
+				}
+			}
+			if got := costRegressions(r); !slices.Equal(got, want) {
+				t.Errorf("the regressions are %q, want %q", got, want)
+			}
+			for function, kind := range map[string]string{
+				"App.inlines": "cost_moved", "App.outlines": "cost_moved", "App.improves": "cost_shrank",
+				"App.added": "function_added", "App.renamedBefore": "function_removed", "App.tripled": "function_added",
+			} {
+				if c := changeTo(t, r, diff.Cost, function); c.Kind != kind {
+					t.Errorf("%s: %s (%s), want %s", function, c.Kind, c.Text, kind)
+				}
+			}
+			for _, c := range r.Changes {
+				if strings.Contains(c.Subject, "hidden") || c.Aspect == diff.Cost && strings.Contains(c.Subject, "renumbersClosures") {
+					t.Errorf("a name alone made a change: %s %s", c.Subject, c.Text)
+				}
+			}
+		})
+	}
+}
+
+func TestGatesOnBuilds(t *testing.T) {
+	older, newer := costsPair(t, testenv.LinuxAMD64)
+	for gate, want := range map[string]diff.Outcome{
+		"abi": diff.Tripped, "abi=100": diff.Passed, "layout": diff.Tripped, "layout=100": diff.Passed,
+		"cost": diff.Tripped, "cost=6": diff.Tripped, "cost=100": diff.Passed, "cost=5%": diff.Tripped, "cost=900%": diff.Passed,
+		"size": diff.Tripped, "size=0.5%": diff.Tripped, "size=50%": diff.Passed, "size=100": diff.Tripped, "size=1MiB": diff.Passed,
+	} {
+		if got := diffFixtures(t, older, newer, gate).Verdicts[0]; got.Outcome != want {
+			t.Errorf("%s %s: %s; want %s", gate, got.Outcome, got.Reason, want)
+		}
+	}
+	if got := diffFixtures(t, newer, older, "size").Verdicts[0]; got.Outcome != diff.Passed {
+		t.Errorf("a file that shrank: %+v", got)
+	}
+}
+
+func TestSizesAreThoseOfTheFiles(t *testing.T) {
+	older, newer := costsPair(t, testenv.LinuxAMD64)
+	r := diffFixtures(t, older, newer)
+	var growth, byModule int64
+	for sign, path := range map[int64]string{-1: r.Old, 1: r.New} {
+		info, err := os.Stat(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		growth += sign * info.Size()
+	}
+	for _, c := range r.Changes {
+		if strings.HasPrefix(c.Kind, "module_") {
+			byModule += *c.New - *c.Old
+		}
+	}
+	if r.Totals[0].Growth() != growth || byModule != growth {
+		t.Errorf("the total grew by %d and the modules by %d, but the file by %d", r.Totals[0].Growth(), byModule, growth)
+	}
+	if c := changeTo(t, r, diff.Size, "App.added("); c.Kind != "function_grew" || *c.Old != 0 {
+		t.Errorf("a new function: %s %s", c.Kind, c.Text)
+	}
+}
+
+func TestStrippedBuildsAreComparedInSum(t *testing.T) {
+	older, _ := costsPair(t, testenv.LinuxAMD64)
+	stripped := older
+	stripped.Strip = true
+	r := diffFixtures(t, stripped, older, "abi", "layout", "cost", "size")
+	for _, v := range r.Verdicts {
+		if (v.Outcome == diff.Tripped) != (v.Aspect == diff.Size) {
+			t.Errorf("keeping the symbols: %+v", v)
+		}
+	}
+}
+
+func TestSameSourceUnderOtherNames(t *testing.T) {
+	older, newer := costsPair(t, testenv.LinuxAMD64)
+	moved := older
+	moved.Text = map[string]string{strings.Repeat("a longer name ", 10) + ".swift": costsSource(t)}
+	r := diffFixtures(t, older, moved, "abi", "layout", "cost", "size")
+	if r.Totals[0].Growth() == 0 {
+		t.Error("the name left no trace in the size, so this proves nothing")
+	}
+	if len(r.Changes) > 0 || r.Has(diff.Tripped) || r.Has(diff.Unchecked) {
+		t.Errorf("changes %+v, gates %+v", r.Changes, r.Verdicts)
+	}
+
+	want := costRegressions(diffFixtures(t, older, newer))
+	older.Module = "Was"
+	r = diffFixtures(t, older, newer)
+	if got := costRegressions(r); !slices.Equal(got, want) {
+		t.Errorf("with the module renamed, the regressions are %q, want %q", got, want)
+	}
+	changeTo(t, r, diff.Layout, "App.Token")
+	for _, c := range r.Changes {
+		if strings.Contains(c.Subject, "Square") && c.Aspect != diff.ABI && c.Aspect != diff.Size {
+			t.Errorf("with the module renamed: %s %s", c.Subject, c.Text)
+		}
+	}
+}
+
+func TestHaskellCosts(t *testing.T) {
+	testenv.Slow(t)
+	build := func(body string) string {
+		return testenv.BuildHaskell(t, testenv.Haskell{Flags: []string{"-O"}, Text: map[string]string{
+			"Lib.hs":  "module Lib where\n{-# NOINLINE pair #-}\npair :: Int -> Maybe Int\npair n = " + body + "\n",
+			"Main.hs": "import Lib\nmain :: IO ()\nmain = print (pair 1)\n",
+		}})
+	}
+	r := diffFiles(t, build("Just n"), build("Just (n * n + 1)"))
+	if got := costRegressions(r); !slices.Equal(got, []string{"Lib.pair"}) {
+		t.Errorf("the regressions are %q, want the new thunk's function", got)
+	}
+}
