@@ -24,6 +24,11 @@ func toolchainFile(name string) input {
 	return func() (string, error) { return testenv.FindToolchainFile(name) }
 }
 
+// installed finds a program on PATH.
+func installed(name string) input {
+	return func() (string, error) { return exec.LookPath(name) }
+}
+
 // swiftNames lists count different mangled names from real binaries, one to a line.
 func swiftNames(count int) input {
 	sources := []struct {
