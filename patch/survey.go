@@ -147,14 +147,13 @@ func refuseSideEntrances(m *process.Module, sites []*site, results []Installed) 
 	// Decoding all of a module would be slow. Bytes that look like a branch are cheap to find.
 	for _, section := range code.Sections(m.Image) {
 		text := m.Image.Contents(section)
-		for i := 1; i+jumpLength <= len(text); i++ {
-			from := section.Address.Add(int64(i))
-			to := from.Add(jumpLength + int64(int32(le.Uint32(text[i+1:]))))
-			if !covered.filter[uint16(to)] { // First, as the processor predicts it and not the opcode.
+		for i, next := 1, uint16(section.Address)+1+jumpLength; i+jumpLength <= len(text); i, next = i+1, next+1 {
+			if !covered.filter[next+le.Uint16(text[i+1:i+3])] { // First, as the processor predicts it and not the opcode.
 				continue
 			}
 			if op := text[i]; op == opJump || op == opCall || op&0xf0 == opBranch && text[i-1] == opEscape {
-				check(from, to)
+				from := section.Address.Add(int64(i))
+				check(from, from.Add(jumpLength+int64(int32(le.Uint32(text[i+1:])))))
 			}
 		}
 	}

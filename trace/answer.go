@@ -45,6 +45,11 @@ func startAnswering(s *shared, address memory.Address, f *files, first *view) *a
 		a.nested = true
 	}
 	a.use(first)
+	for i, m := range a.runtime.Modules {
+		if isSystemFile(first.modules[i].Path) {
+			first.modules[i].program = m.Program // So that its metadata is read once, for both types and sites.
+		}
+	}
 
 	var running sync.WaitGroup
 	done := make(chan struct{})

@@ -35,6 +35,7 @@ func (m *module) markAt(addr memory.Address) uint8 {
 // files keeps every module open until the report has been made.
 type files struct {
 	debugFile  string
+	opened     []*process.Module // By the session, when the trace began.
 	classifier classifier
 	table      *unwind.Table
 	walked     []*module      // Those in the table, in the order that they joined it.
@@ -65,9 +66,7 @@ func (f *files) look(pid int) (*view, error) {
 	defer f.mu.Unlock()
 	v := &view{control: control}
 	for _, loaded := range control.Process().Modules {
-		i := slices.IndexFunc(f.modules, func(m *module) bool {
-			return m.Start == loaded.Start && m.Path == loaded.Path && bytes.Equal(m.Image.BuildID, loaded.Image.BuildID)
-		})
+		i := slices.IndexFunc(f.modules, func(m *module) bool { return isSame(m.Module, loaded) })
 		if i < 0 {
 			if !v.kept {
 				v.kept, f.owners = true, append(f.owners, control)
@@ -82,8 +81,17 @@ func (f *files) look(pid int) (*view, error) {
 	return v, nil
 }
 
+func isSame(a, b *process.Module) bool {
+	return a.Start == b.Start && a.Path == b.Path && bytes.Equal(a.Image.BuildID, b.Image.BuildID)
+}
+
 // add notes a module, of which the first is the executable.
 func (f *files) add(loaded *process.Module) error {
+	// The session reads the runtime's symbols too. Only a system's file takes no debug file, and so can be shared.
+	same := func(m *process.Module) bool { return isSame(m, loaded) }
+	if i := slices.IndexFunc(f.opened, same); i >= 0 && isSystemFile(loaded.Path) {
+		loaded = f.opened[i]
+	}
 	m := &module{Module: loaded, program: program.New(loaded.Image)}
 	if f.modules = append(f.modules, m); len(f.modules) == 1 && f.debugFile != "" {
 		return m.program.UseDebugFile(f.debugFile)
@@ -97,7 +105,9 @@ func (f *files) add(loaded *process.Module) error {
 func (f *files) close() {
 	f.reading.Wait()
 	for _, m := range f.modules {
-		_ = m.program.Close() // These only unmap.
+		if !slices.Contains(f.opened, m.Module) {
+			_ = m.program.Close() // These only unmap.
+		}
 	}
 	for _, control := range f.owners {
 		_ = control.Close()

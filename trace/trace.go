@@ -53,7 +53,7 @@ type Tracer struct {
 // Start patches the target of a session. The caller lets it run with
 // [patch.Session.Wait], and closes the Tracer before the session.
 func Start(s *patch.Session, opts Options) (_ *Tracer, err error) {
-	t := &Tracer{opts: opts, session: s, files: &files{debugFile: opts.DebugFile, classifier: classifier{only: opts.Only}}}
+	t := &Tracer{opts: opts, session: s, files: &files{debugFile: opts.DebugFile, opened: s.Modules(), classifier: classifier{only: opts.Only}}}
 	defer func() {
 		if err != nil {
 			t.Close()
