@@ -6,6 +6,7 @@ import (
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/names"
 	"github.com/bonnet/bonnet/size/internal/claim"
+	"github.com/bonnet/bonnet/size/internal/infer"
 	"github.com/bonnet/bonnet/swift/demangle"
 )
 
@@ -16,7 +17,7 @@ func (lb *labeller) labelSwift(s *symbol, tree *demangle.Node) {
 	declared := names.OwnerOf(tree)
 	s.owner, s.vague = lb.owner(lb.swiftOwner(declared)), declared.Module == ""
 	if s.Code {
-		s.kind = kindOfCode(tree)
+		s.kind, s.swift, s.binding = kindOfCode(tree), true, infer.BindingOf(tree)
 	} else {
 		s.kind, s.fixedSize = describeData(tree)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
 	"github.com/bonnet/bonnet/size/internal/claim"
+	"github.com/bonnet/bonnet/size/internal/infer"
 )
 
 // A symbol is the one that owns an address. Its aliases own nothing.
@@ -17,6 +18,8 @@ type symbol struct {
 	label
 	fixedSize uint8 // What the ABI makes it; 0 if that varies.
 	haskell   bool
+	swift     bool // It names code that swiftc emitted.
+	binding   infer.Binding
 }
 
 // labelSymbols returns the image's own symbols, by address.
@@ -47,7 +50,11 @@ func labelSymbols(p *program.Program, opts Options) ([]symbol, error) {
 			return nil
 		}
 	}
-	return symbols, concurrently(jobs...)
+	if err := concurrently(jobs...); err != nil {
+		return nil, err
+	}
+	chargeEmitters(p.Image, symbols, newLabeller(opts))
+	return symbols, nil
 }
 
 // A surveyor says how far symbols reach. It is shown them in order.

@@ -119,7 +119,7 @@ func (s *score) check(t *testing.T, what string) {
 // swiftModule names the module of an object file from its path alone.
 func swiftModule(object string) string {
 	if folder, _, ok := strings.Cut(object, ".build/Objects-normal/"); ok { // Xcode
-		return strings.TrimSuffix(path.Base(folder), "-p")
+		return strings.TrimSuffix(path.Base(folder), "_Module")
 	}
 	if folder, ok := strings.CutSuffix(path.Dir(object), ".build"); ok { // SwiftPM
 		return strings.ReplaceAll(path.Base(folder), "-", "_")
@@ -177,15 +177,19 @@ func measureSwift(t *testing.T, file string, linked objects) {
 func measureHaskell(t *testing.T, file string, linked objects) (packages, modules score) {
 	whole := open(t, file)
 	claims := must(Code(open(t, strip(t, whole))))
-	owners := map[string]claim.Owner{} // By object file, with its address, as an archive may repeat a name.
-	key := func(addr memory.Address) string { return fmt.Sprint(linked.holding(addr)) }
-	for _, symbol := range must(whole.Table()).Symbols {
-		if name, ok := symbol.Haskell(); ok && symbol.Code && owners[key(symbol.Address)].Module == "" && !strings.Contains(linked.at(symbol.Address), "HSrts") {
-			owners[key(symbol.Address)] = claim.Owner{Package: cmp.Or(name.Package(), mainPackage), Module: name.Module()}
-		}
-	}
+	symbols := slices.DeleteFunc(slices.Clone(must(whole.Table()).Symbols), func(s program.Symbol) bool {
+		_, ok := s.Haskell()
+		return !ok || !s.Code || strings.Contains(linked.at(s.Address), "HSrts")
+	})
 	for _, f := range must(whole.Functions()) {
-		got, want := claimAt(claims, f.Address), owners[key(f.Address)]
+		got, want := claimAt(claims, f.Address), claim.Owner{}
+		// An object file's name is not its module's, but a symbol in it has that.
+		next := sort.Search(len(symbols), func(i int) bool { return symbols[i].Address >= f.Address })
+		for _, symbol := range symbols[max(next-1, 0):min(next+1, len(symbols))] {
+			if name, _ := symbol.Haskell(); linked.at(symbol.Address) == linked.at(f.Address) {
+				want = claim.Owner{Package: name.Package(), Module: name.Module()}
+			}
+		}
 		packages.add(f.Size, got.Package, want.Package)
 		modules.add(f.Size, got.Module, want.Module)
 	}

@@ -15,6 +15,7 @@ type Binding uint8
 // The bindings.
 const (
 	Shared   Binding = iota // Each module that needs it emits it: a specialisation, a thunk, an outlined helper.
+	Opening                 // It has no module in its name, and comes first in the one that emits it: main.
 	Declared                // Only if it is inlinable does another module emit a copy.
 	Fixed                   // No other module emits it.
 )
@@ -64,6 +65,8 @@ func Emitters(img *image.Image, functions []Function) []string {
 	for i, f := range functions {
 		atBorder := lastFixed != nextFixed[i] || lastFixed == ""
 		switch {
+		case f.Binding == Opening:
+			current = ""
 		case f.Binding == Shared || !isReal(f.Module): // It follows the first function that needs it.
 		case f.Binding == Fixed:
 			lastFixed, current = f.Module, f.Module
@@ -76,4 +79,9 @@ func Emitters(img *image.Image, functions []Function) []string {
 		emitters[i] = cmp.Or(emitters[i], emitters[i+1])
 	}
 	return emitters
+}
+
+// HasSwiftMain reports whether the image's main function is one that swiftc wrote.
+func HasSwiftMain(img *image.Image) bool {
+	return img.Section("__swift5_entry") != nil || img.Section("swift5_entry") != nil
 }

@@ -62,7 +62,8 @@ func callee(linkage *code.Linkage, functions []image.Function, addr memory.Addre
 	if !isSlot {
 		to = linkage.Callee(addr).Pointer
 	}
-	if strings.HasPrefix(to.Symbol, "swift_") || demangle.IsMangled(to.Symbol) {
+	const registersImage = "swift_addNewDSOImage" // Start-up code calls it, which is no module's.
+	if strings.HasPrefix(to.Symbol, "swift_") && to.Symbol != registersImage || demangle.IsMangled(to.Symbol) {
 		return swiftImport
 	}
 	if i, ok := startingAt(functions, to.Address); ok && !to.IsImport() {

@@ -19,6 +19,8 @@ type haskellSurvey struct {
 	*stg.Code
 	image *image.Image
 	body  stg.Body
+	// The runtime is linked last, and its procedures start here. Closures all over share some of them.
+	runtime int
 }
 
 // A span says that a module's procedures start no later than first, and that they end no
@@ -35,8 +37,12 @@ func haskellCode(p *program.Program, table *program.Table) ([]claim.Claim, error
 	if compiled == nil {
 		return nil, err
 	}
-	h := haskellSurvey{Code: compiled, image: p.Image}
-	whose := h.divide(h.spans(table, p.Haskell().Modules()))
+	h := haskellSurvey{Code: compiled, image: p.Image, runtime: len(compiled.Procedures)}
+	spans := h.namedSpans(table)
+	if rts := p.Haskell().Runtime; rts != nil && !rts.Shared && len(spans) > 0 {
+		h.runtime = spans[len(spans)-1].end
+	}
+	whose := h.divide(h.withClosures(spans, p.Haskell().Modules()))
 	claims, owners := make([]claim.Claim, 0, len(whose)), owners{}
 	for i, procedure := range h.Procedures {
 		symbols := table.StartingAt(procedure.Address)
@@ -57,9 +63,8 @@ func haskellCode(p *program.Program, table *program.Table) ([]claim.Claim, error
 	return claims, nil
 }
 
-// spans returns what symbols, constructors and modules' closures say of each module, in order.
-func (h *haskellSurvey) spans(table *program.Table, modules []ghc.Module) (spans []*span) {
-	byOwner := map[claim.Owner]*span{}
+// namedSpans returns what symbols and constructors say of each module, in order.
+func (h *haskellSurvey) namedSpans(table *program.Table) (spans []*span) {
 	var last *span
 	for i, procedure := range h.Procedures {
 		symbols := table.StartingAt(procedure.Address)
@@ -70,14 +75,22 @@ func (h *haskellSurvey) spans(table *program.Table, modules []ghc.Module) (spans
 		if !ok {
 			continue
 		}
-		if owner := (claim.Owner{Package: cmp.Or(name.Package(), mainPackage), Module: name.Module()}); last == nil || last.owner != owner {
+		if owner := (claim.Owner{Package: name.Package(), Module: name.Module()}); last == nil || last.owner != owner {
 			last = &span{owner: owner, first: i}
-			spans, byOwner[owner] = append(spans, last), last
+			spans = append(spans, last)
 		}
 		last.end, last.closed = i+1, procedure.Type.IsConstructor()
 	}
-	// Static closures are in the order of their code, so a module's own closure lies
-	// between two of them in the same place as its code.
+	return spans
+}
+
+// withClosures adds what the modules' own closures say. Static closures are in the order
+// of their code, so those on either side show where in the code a module must be.
+func (h *haskellSurvey) withClosures(spans []*span, modules []ghc.Module) []*span {
+	byOwner := make(map[claim.Owner]*span, len(spans))
+	for _, s := range spans {
+		byOwner[s.owner] = s
+	}
 	end := 0
 	for i, m := range modules {
 		lowest, highest := memory.Address(0), ^memory.Address(0)
@@ -85,7 +98,7 @@ func (h *haskellSurvey) spans(table *program.Table, modules []ghc.Module) (spans
 			lowest = modules[i-1].Closure
 		}
 		if before, ok := h.nearestClosure(m.Closure, lowest, -memory.WordSize); ok {
-			end = before + 1
+			end = max(end, before+1)
 		}
 		if i+1 < len(modules) {
 			highest = modules[i+1].Closure
@@ -126,7 +139,7 @@ func (h *haskellSurvey) closureCode(addr memory.Address) (int, bool) {
 		return 0, false
 	}
 	i, ok := h.StartingAt(info.Address)
-	return i, ok && (h.Procedures[i].Type == infotable.FunStatic || h.Procedures[i].Type == infotable.ThunkStatic)
+	return i, ok && i < h.runtime && (h.Procedures[i].Type == infotable.FunStatic || h.Procedures[i].Type == infotable.ThunkStatic)
 }
 
 // divide returns the owner of each procedure, or nil.
@@ -151,9 +164,11 @@ func (h *haskellSurvey) divide(spans []*span) []*claim.Owner {
 	before := &span{owner: claim.Owner{Package: mainPackage}, closed: true}
 	for i, s := range spans {
 		first, last := before.end, max(before.end, latest[i])
-		if allThere && before.closed {
+		// The program's own modules are linked first, and whole.
+		adjacent := allThere || s.stated && s.owner.Package == mainPackage
+		if adjacent && before.closed {
 			last = first
-		} else if allThere {
+		} else if adjacent {
 			first, last = h.border(first, last)
 		}
 		fill(before.end, first, &before.owner)
@@ -170,22 +185,24 @@ func (h *haskellSurvey) divide(spans []*span) []*claim.Owner {
 // border returns the range of places, from first to last, at which one module most likely
 // gives way to the next. Within a module, GHC emits each procedure after those that it uses.
 func (h *haskellSurvey) border(first, last int) (int, int) {
+	const (
+		reach       = 60      // Procedures. Longer references are as likely to be to an imported module.
+		partsALocal = 1 << 20 // The cost of a place between a procedure and one that is local to it.
+	)
 	c := newCut(first, last)
-	for i := first; i < last+lookAhead && i < len(h.Procedures); i++ {
+	for i := first; i < min(last+reach, len(h.Procedures)); i++ {
 		if h.Procedures[i].Local {
-			c.charge(i, i+1, 1000)
+			c.charge(i, i+1, partsALocal)
 		}
 		h.Read(&h.body, h.Procedures[i])
 		for j := range h.body.Instructions {
-			if target, ok := h.target(&h.body.Instructions[j]); ok && target < i && target >= first-lookBack {
+			if target, ok := h.target(&h.body.Instructions[j]); ok && first-reach <= target && target < i {
 				c.charge(target, i, 1)
 			}
 		}
 	}
 	return c.cheapest()
 }
-
-var lookAhead, lookBack = 200, 200
 
 // target returns the procedure that an instruction jumps to, or whose closure it mentions.
 func (h *haskellSurvey) target(in *code.Instruction) (int, bool) {

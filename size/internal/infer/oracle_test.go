@@ -28,12 +28,10 @@ func (all objects) sorted() objects {
 	return all
 }
 
-func (all objects) holding(addr memory.Address) object {
-	return all[max(sort.Search(len(all), func(i int) bool { return all[i].address > addr })-1, 0)]
-}
-
 // at returns the path of the object file that addr came from.
-func (all objects) at(addr memory.Address) string { return all.holding(addr).path }
+func (all objects) at(addr memory.Address) string {
+	return all[max(sort.Search(len(all), func(i int) bool { return all[i].address > addr })-1, 0)].path
+}
 
 func parseAddress(t *testing.T, hex string) memory.Address {
 	t.Helper()
@@ -67,7 +65,8 @@ func linkMap(t *testing.T, file string) (all objects) {
 	}
 	lld := regexp.MustCompile(`^ *(\w+) +\w+ +\w+ +\d+ +(\S+):\(\.text`)
 	gnu := regexp.MustCompile(`^ (?:\.text\S*)? +0x0+([1-9a-f]\w*) +0x[1-9a-f]\w* (\S+)`)
-	for line := range strings.Lines(string(text)) {
+	_, kept, _ := strings.Cut(string(text), "Linker script and memory map") // GNU's first lists what it dropped.
+	for line := range strings.Lines(cmp.Or(kept, string(text))) {
 		if !strings.Contains(line, ".o") {
 			continue
 		}

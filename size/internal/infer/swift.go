@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bonnet/bonnet/image"
@@ -40,8 +41,8 @@ func swiftCode(p *program.Program, table *program.Table) ([]claim.Claim, error) 
 	s := survey{p, functions, make([]facts, len(functions))}
 	anchors := s.readSymbols(table)
 	s.readMethods()
-	if len(anchors) > 0 || p.Image.Section("__swift5_entry") != nil || p.Image.Section("swift5_entry") != nil {
-		s.spread(withoutStrays(anchors))
+	if len(anchors) > 0 || HasSwiftMain(p.Image) {
+		s.spread(withoutStrays(s.withoutImported(anchors)))
 	}
 	return s.claims(), nil
 }
@@ -85,6 +86,16 @@ func isReal(module string) bool {
 	return module != "" && !strings.HasPrefix(module, "__") && !strings.HasPrefix(module, "(")
 }
 
+// withoutImported drops the anchors of modules that are in other images. They are copies,
+// such as the conformances that Foundation gives to each user of a C enum.
+func (s *survey) withoutImported(anchors []anchor) []anchor {
+	imported := loadedModules(s.Image)
+	for _, t := range s.Swift().Types {
+		delete(imported, t.Module())
+	}
+	return slices.DeleteFunc(anchors, func(a anchor) bool { return imported[a.module] })
+}
+
 // withoutStrays drops each lone anchor between two of one other module. That is a
 // function which the linker has merged with an identical one there.
 func withoutStrays(anchors []anchor) (kept []anchor) {
@@ -106,15 +117,12 @@ func (s *survey) claims() []claim.Claim {
 	classes := s.classes()
 	types := map[*demangle.Node]string{}
 	for i, f := range s.facts {
-		if f.named {
+		if f.named || f.isSwift && f.module == "" {
 			continue
 		}
 		owner := claim.Owner{Module: f.module, Type: classes[i]}
 		if f.tree != nil {
 			declared := names.OwnerOf(f.tree)
-			if owner.Module == "" && isReal(declared.Module) {
-				owner.Module = declared.Module
-			}
 			if _, ok := types[declared.Type]; !ok && declared.Type != nil {
 				types[declared.Type] = declared.Type.String()
 			}
