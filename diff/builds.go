@@ -101,6 +101,9 @@ func (r *Report) addCaveats(older, newer *build) (unseen map[Aspect]string) {
 		for _, text := range b.shape.notes {
 			note(strings.TrimSuffix(text, "."))
 		}
+		if b.Swift().Legacy() != nil {
+			unseen[Layout] = "the layouts of Swift 4 and earlier are not read"
+		}
 		if why := b.costs.finder.Blind(); why != "" {
 			note(b.Image.Path+": only indirect calls are counted: "+why, Cost)
 		}

@@ -2,6 +2,7 @@ package diff_test
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -172,9 +173,11 @@ func TestStrippedBuildsAreComparedInSum(t *testing.T) {
 
 func TestSameSourceUnderOtherNames(t *testing.T) {
 	older, newer := costsPair(t, testenv.LinuxAMD64)
-	moved := older
-	moved.Text = map[string]string{strings.Repeat("a longer name ", 10) + ".swift": costsSource(t)}
-	r := diffFixtures(t, older, moved, "abi", "layout", "cost", "size")
+	// An executable also holds its module, with the paths of the sources.
+	program := testenv.Fixture{Text: map[string]string{"a.swift": "print(1)"}, Optimize: true, Debug: true}
+	moved := program
+	moved.Text = map[string]string{strings.Repeat("a longer name ", 10) + ".swift": "print(1)"}
+	r := diffFixtures(t, program, moved, "abi", "layout", "cost", "size")
 	if r.Totals[0].Growth() == 0 {
 		t.Error("the name left no trace in the size, so this proves nothing")
 	}
@@ -193,6 +196,20 @@ func TestSameSourceUnderOtherNames(t *testing.T) {
 		if strings.Contains(c.Subject, "Square") && c.Aspect != diff.ABI && c.Aspect != diff.Size {
 			t.Errorf("with the module renamed: %s %s", c.Subject, c.Text)
 		}
+	}
+}
+
+func TestBytesOutsideSectionsCount(t *testing.T) {
+	data, err := os.ReadFile("../examples/shop")
+	if err != nil {
+		t.Fatal(err)
+	}
+	padded := filepath.Join(t.TempDir(), "shop")
+	if err := os.WriteFile(padded, append(data, make([]byte, 100)...), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if r := diffFiles(t, "../examples/shop", padded, "size=99"); !r.Has(diff.Tripped) {
+		t.Errorf("100 more bytes: %+v", r.Verdicts)
 	}
 }
 

@@ -50,6 +50,9 @@ func TestRealReleases(t *testing.T) {
 				if names = append(names, m[2]); known != nil && !slices.Contains(known, m[2]) {
 					end = m[1] + "}\n"
 				}
+			} else if extended, ok := strings.CutPrefix(line, "extension ExpoModulesCore."); ok && known != nil &&
+				!strings.ContainsAny(extended, ".:") && !slices.Contains(known, strings.TrimSuffix(extended, " {\n")) {
+				end = "}\n"
 			} else if line == end {
 				end = ""
 			}

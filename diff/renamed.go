@@ -75,6 +75,8 @@ func (r renaming) applyTo(b *build) {
 	for name, u := range b.costs.units {
 		u.unitName = name
 	}
+	// No section spells the module more often than there are symbols.
+	b.sizes.nameBytes = magnitude(int64(len(r.to)-len(r.from))) * int64(b.sizes.symbols)
 	b.sizes.owners = rekeyed(b.sizes.owners, func(o sizeOwner) sizeOwner {
 		if o == (sizeOwner{size.ByModule, r.from}) {
 			return sizeOwner{o.key, r.to}

@@ -3,7 +3,10 @@ package diff
 import (
 	"fmt"
 	"maps"
+	"slices"
+	"strings"
 
+	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/program"
 	"github.com/bonnet/bonnet/size"
 )
@@ -14,8 +17,11 @@ type sizes struct {
 	owners   map[sizeOwner]int64
 	problems []string
 
-	sections map[string]uint64 // What each takes in memory.
-	symbols  int
+	sections  map[string]int64 // The size of each, or 0 if it holds paths.
+	pathBytes int64            // Of all that holds paths.
+	nameBytes int64            // How much a section may differ by, as the module has another name.
+	codeBytes uint64
+	symbols   int
 }
 
 // A sizeOwner is a module, a type or a function.
@@ -36,15 +42,24 @@ func readSizes(p *program.Program) (*sizes, error) {
 	}
 	s := &sizes{
 		total: int64(report.Total.File), owners: map[sizeOwner]int64{}, problems: report.Problems,
-		sections: map[string]uint64{}, symbols: len(symbols),
+		sections: map[string]int64{}, symbols: len(symbols),
 	}
 	s.addRows(report.Rows, levels)
 	for _, section := range p.Image.Sections {
 		name := section.Segment + "," + section.Name
-		s.sections[name] += 0
-		// .dynstr holds the file's own name and its run paths.
-		if section.Loaded && section.Name != ".dynstr" {
-			s.sections[name] += section.Size
+		if holdsPaths(section) {
+			s.sections[name] = 0
+			s.pathBytes += int64(section.FileSize)
+		} else {
+			s.sections[name] += int64(section.Size)
+		}
+		if section.Code {
+			s.codeBytes += section.Size
+		}
+	}
+	for _, segment := range p.Image.Segments {
+		if segment.Name == "__LINKEDIT" {
+			s.pathBytes += int64(segment.FileSize)
 		}
 	}
 	return s, nil
@@ -62,10 +77,20 @@ func (s *sizes) addRows(rows []*size.Row, levels []size.Key) {
 	}
 }
 
-// sameContents reports whether two files can differ in size only by the paths in
-// their debug information and symbol tables, their own names, and padding.
-func (s *sizes) sameContents(other *sizes) bool {
-	return s.symbols == other.symbols && maps.Equal(s.sections, other.sections)
+// holdsPaths reports whether a section's size depends on where, and under what name, the file was built.
+func holdsPaths(s *image.Section) bool {
+	return s.Segment == "__DWARF" || strings.HasPrefix(s.Name, ".debug_") ||
+		slices.Contains([]string{".strtab", ".dynstr", ".swift_ast", ".gnu_debuglink"}, s.Name)
+}
+
+// sameContents reports whether two files differ in size only by the paths and names
+// that building leaves in them, and by the padding that follows from that.
+func (s *sizes) sameContents(newer *sizes) bool {
+	const largestPage = 16 << 10
+	padding := magnitude(newer.total - newer.pathBytes - (s.total - s.pathBytes))
+	return s.symbols == newer.symbols && s.codeBytes == newer.codeBytes &&
+		maps.EqualFunc(s.sections, newer.sections, func(a, b int64) bool { return magnitude(a-b) <= s.nameBytes }) &&
+		(padding == 0 || padding <= largestPage && s.pathBytes != newer.pathBytes)
 }
 
 // compareSizes returns the change to the file, which alone can be a regression, and
