@@ -36,6 +36,7 @@ type Set struct {
 	opts      Options
 	target    *remote.Process
 	locations []*location
+	byPlace   map[place]*location
 
 	handler memory.Address // 0 if hits are only counted
 	frames  *unwind.Table
@@ -57,12 +58,18 @@ type location struct {
 	calls     []keptCall
 }
 
+// A place is an address in one build of a file, wherever that is loaded.
+type place struct {
+	path, build string
+	address     memory.Address
+}
+
 var errResolver = errors.New("it is an IFUNC, whose code only chooses among other functions")
 
 // Start sets a breakpoint on each function that matches, in the program, its
 // libraries and those that it loads later.
 func Start(session *patch.Session, opts Options) (*Set, error) {
-	s := &Set{opts: opts, target: remote.Open(session, 0)}
+	s := &Set{opts: opts, target: remote.Open(session, 0), byPlace: map[place]*location{}}
 	if err := s.prepareHandler(); err != nil {
 		return nil, err
 	}
@@ -112,11 +119,21 @@ func (s *Set) add(modules []*process.Module) error {
 			}
 		}
 	}
-	if len(found) == 0 {
-		return nil
+	for i, l := range found {
+		f := l.functions[0]
+		at := place{f.Module.Loaded.Path, string(f.Module.Image.BuildID), f.Address}
+		// A library that is loaded again carries on its counts.
+		if old := s.byPlace[at]; old != nil && old.point != nil && old.functions[0].Display == f.Display {
+			old.functions, old.refusal, found[i] = l.functions, l.refusal, old
+		} else {
+			s.byPlace[at], s.locations = l, append(s.locations, l)
+		}
 	}
-	s.locations = append(s.locations, found...)
-	return s.install(slices.DeleteFunc(slices.Clone(found), func(l *location) bool { return l.refusal != nil }))
+	found = slices.DeleteFunc(found, func(l *location) bool { return l.refusal != nil })
+	if err := s.givePoints(slices.DeleteFunc(slices.Clone(found), func(l *location) bool { return l.point != nil })); err != nil {
+		return err
+	}
+	return s.install(found)
 }
 
 func locate(functions []*remote.Function) (locations []*location) {
@@ -137,7 +154,7 @@ func locate(functions []*remote.Function) (locations []*location) {
 	return locations
 }
 
-func (s *Set) install(locations []*location) error {
+func (s *Set) givePoints(locations []*location) error {
 	if len(locations) == 0 {
 		return nil
 	}
@@ -149,17 +166,23 @@ func (s *Set) install(locations []*location) error {
 	if err != nil {
 		return err
 	}
-	entries := make([]patch.Entry, len(locations))
 	for i, l := range locations {
 		l.point, l.address = &points.records[i], points.address(i)
 		*l.point = point{handler: s.handler, table: s.table, stacks: s.stacks.start}
 		if s.opts.Arguments && s.planArguments(l) {
 			l.calls, l.point.calls = calls.records[maxCalls*i:][:maxCalls], calls.address(maxCalls*i)
 		}
-		f := l.functions[0]
-		if strings.Contains(f.Name, ".cold") { // It is jumped to, with no return address on top.
+		if strings.Contains(l.functions[0].Name, ".cold") { // It is jumped to, with no return address on top.
 			l.point.table = 0
 		}
+	}
+	return nil
+}
+
+func (s *Set) install(locations []*location) error {
+	entries := make([]patch.Entry, len(locations))
+	for i, l := range locations {
+		f := l.functions[0]
 		entries[i] = patch.Entry{Module: f.Module.Loaded, Address: f.Address + f.Module.Bias, Size: f.Size, Stub: l.stub}
 	}
 	results, err := s.target.Install(entries)

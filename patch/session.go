@@ -62,7 +62,7 @@ func supported() error {
 }
 
 // Launch starts cmd, and holds it once its libraries are loaded and before their
-// initialisers run, until [Session.Resume] or [Session.Wait]. The caller waits for
+// initialisers run, until [Session.Wait]. The caller waits for
 // cmd, but only after [Session.Restore] or Close.
 func Launch(cmd *exec.Cmd) (*Session, error) {
 	if err := supported(); err != nil {
@@ -216,13 +216,10 @@ func (s *Session) OnLoad(patch func(loaded []*process.Module) error) error {
 	return s.watchLoader()
 }
 
-// Resume lets a launched program start. Otherwise it does nothing.
-func (s *Session) Resume() { s.gate.open() }
-
 // Wait lets the target run until it ends or ctx is done, neither of which is an error.
 func (s *Session) Wait(ctx context.Context) error {
 	if s.gate.held {
-		s.Resume()
+		s.gate.open()
 	}
 	check := time.NewTicker(20 * time.Millisecond)
 	defer check.Stop()

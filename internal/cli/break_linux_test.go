@@ -79,6 +79,21 @@ int main(void) { return hot(); }`
 		7, `(?s)1  __libc_setup_tls.*__libc_start_main.*1  hot\.cold`)
 }
 
+func TestBreakFollowsALibraryThatIsLoadedAgain(t *testing.T) {
+	library := testenv.Build(t, testenv.Fixture{Text: map[string]string{"plug.c": "int plug(int x) { return x + 1; }"}, Kind: testenv.Library})
+	program := testenv.Build(t, testenv.Fixture{Text: map[string]string{"host.c": `#include <dlfcn.h>
+int main(int argc, char **argv) {
+	int sum = 0;
+	for (int i = 0; i < 3; i++) {
+		void *library = dlopen(argv[1], RTLD_NOW);
+		sum = ((int (*)(int))dlsym(library, "plug"))(sum);
+		dlclose(library);
+	}
+	return sum;
+}`}})
+	expectRun(t, []string{"break", "-r", "^plug$", "--", program, library}, 3, `3 hits at 1 of 1 location`)
+}
+
 func TestExecIsReported(t *testing.T) {
 	output, _ := exec.Command("bonnet", "break", "-r", "^malloc$", "--", "env", "sleep", "1").CombinedOutput()
 	if !strings.Contains(string(output), "went on to run") {

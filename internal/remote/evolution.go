@@ -32,10 +32,14 @@ func (p *Process) checkFrozen(s *convention.Signature) error {
 			continue
 		}
 		seen[l] = true
-		if m := p.declarerOf(l.Declaration); m != nil {
-			if err := m.checkFrozen(l); err != nil {
-				return err
+		if _, checked := p.resilient[l.Declaration]; !checked {
+			p.resilient[l.Declaration] = nil
+			if m := p.declarerOf(l.Declaration); m != nil {
+				p.resilient[l.Declaration] = m.checkFrozen(l)
 			}
+		}
+		if err := p.resilient[l.Declaration]; err != nil {
+			return err
 		}
 		for _, f := range l.Fields {
 			pending = append(pending, f.Layout)

@@ -18,6 +18,7 @@ import (
 	"github.com/bonnet/bonnet/swift/frozen"
 	"github.com/bonnet/bonnet/swift/layout"
 	"github.com/bonnet/bonnet/swift/live"
+	"github.com/bonnet/bonnet/swift/metadata"
 )
 
 // A Process is the target of a session.
@@ -26,11 +27,12 @@ type Process struct {
 	Runtime *live.Runtime // It reads the memory as it is now, so use it within Change.
 	Timeout time.Duration // For each Run.
 
-	modules []*Module
-	symbols map[string]memory.Address
-	shared  *patch.Shared
-	used    int
-	start   memory.Address // Of the stub.
+	modules   []*Module
+	symbols   map[string]memory.Address
+	resilient map[*metadata.Context]error // Why a type may go by address, or nil.
+	shared    *patch.Shared
+	used      int
+	start     memory.Address // Of the stub.
 }
 
 // A Module is a file that the process has loaded.
@@ -42,6 +44,7 @@ type Module struct {
 // Open returns the target of s. It need not be a Swift program.
 func Open(s *patch.Session, timeout time.Duration) *Process {
 	p := &Process{Session: s, Runtime: new(live.Runtime), Timeout: timeout, symbols: map[string]memory.Address{}}
+	p.resilient = map[*metadata.Context]error{}
 	p.listModules()
 	return p
 }
