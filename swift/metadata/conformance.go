@@ -132,7 +132,7 @@ func (r *Reader) Witnesses(c *Conformance) []Witness {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	protocol := c.Protocol.Context
-	var witnesses []Witness
+	witnesses := make([]Witness, 0, max(int(c.numListedWitnesses), len(protocol.Methods())))
 	cur := r.at(c.listedWitnesses)
 	for range c.numListedWitnesses {
 		requirement := cur.indirectable()

@@ -11,17 +11,22 @@ import (
 	"github.com/bonnet/bonnet/swift/metadata"
 )
 
-// appendObjC appends the claims of Objective-C's records, which Swift's classes have too.
-func appendObjC(claims []claim.Claim, p *program.Program, swift *swiftOwners) []claim.Claim {
+// objcExtents returns those of Objective-C's records, which Swift's classes have too.
+func objcExtents(p *program.Program) []objc.Extent {
 	var swiftClasses []memory.Address
 	for _, t := range p.Swift().Types {
 		if addr := p.Swift().Metadata(t); addr != 0 && t.Kind == metadata.KindClass {
 			swiftClasses = append(swiftClasses, addr)
 		}
 	}
+	return objc.Extents(p.Image, swiftClasses)
+}
+
+// appendObjC appends a claim for each extent. What was written in Objective-C has no module.
+func appendObjC(claims []claim.Claim, extents []objc.Extent, swift *swiftOwners) []claim.Claim {
 	var record any
 	var owner *claim.Owner
-	for _, e := range objc.Extents(p.Image, swiftClasses) {
+	for _, e := range extents {
 		if e.Of != record {
 			record, owner = e.Of, objcOwner(e.Of, swift)
 		}

@@ -19,9 +19,10 @@ func Claims(p *program.Program) []claim.Claim {
 	if p.Image.Kind == image.DebugFile {
 		return nil
 	}
-	extents := p.Swift().Extents()
-	owners := newSwiftOwners(p.Image, extents)
-	claims := appendObjC(owners.claims(extents), p, owners)
+	inSwift, inObjC := p.Swift().Extents(), objcExtents(p)
+	owners := newSwiftOwners(p.Image, inSwift)
+	claims := make([]claim.Claim, 0, len(inSwift)+len(inObjC))
+	claims = appendObjC(appendSwift(claims, inSwift, owners), inObjC, owners)
 	return slices.DeleteFunc(claims, func(c claim.Claim) bool { return !isMapped(p.Image, c) })
 }
 

@@ -94,7 +94,7 @@ func declarationsAt(img *image.Image, wanted map[memory.Address]bool) map[memory
 	var parser demangle.Demangler
 	for i := range symbols {
 		s := &symbols[i]
-		if !s.Code && wanted[s.Address] && (strings.HasSuffix(s.Name, "Mn") || strings.HasSuffix(s.Name, "Mp")) {
+		if !s.Code && (strings.HasSuffix(s.Name, "Mn") || strings.HasSuffix(s.Name, "Mp")) && wanted[s.Address] {
 			if tree, err := parser.Parse(s.Name); err == nil {
 				found[s.Address] = names.OwnerOf(tree).Type
 			}
@@ -103,17 +103,18 @@ func declarationsAt(img *image.Image, wanted map[memory.Address]bool) map[memory
 	return found
 }
 
-func (o *swiftOwners) claims(extents []metadata.Extent) []claim.Claim {
-	claims := make([]claim.Claim, 0, len(extents))
+// appendSwift appends a claim for each extent whose subject is known.
+func appendSwift(claims []claim.Claim, extents []metadata.Extent, o *swiftOwners) []claim.Claim {
 	conformances := map[*metadata.Conformance]*claim.Owner{}
 	for _, e := range extents {
 		c := claim.Claim{Address: e.Address, Size: e.Size, Kind: kinds[e.Purpose]}
 		switch conformance := e.Subject.Conformance; {
 		case conformance != nil:
-			if conformances[conformance] == nil {
-				conformances[conformance] = o.ofConformance(conformance)
+			if c.Owner = conformances[conformance]; c.Owner == nil {
+				c.Owner = o.ofConformance(conformance)
+				conformances[conformance] = c.Owner
 			}
-			c.Owner, c.Inferred = conformances[conformance], conformance.Module == "" && !conformance.IsSynthesized
+			c.Inferred = conformance.Module == "" && !conformance.IsSynthesized
 		case e.Subject.Context != nil:
 			c.Owner = o.ofContext(e.Subject.Context)
 		default:
