@@ -55,6 +55,7 @@ type declaration struct {
 	nested       []*declaration
 	members      []*member
 	memberByKey  map[memberKey]*member
+	memberBySlot map[int]*member
 
 	attribute     string   // @objc, where that is known
 	objcProtocols []string // that it adopts

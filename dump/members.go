@@ -18,6 +18,9 @@ type member struct {
 	thunks    []thunk
 	selector  string
 
+	// entries are the addresses by which an override can refer to it.
+	entries []memory.Address
+
 	inVTable bool
 	override bool
 	isField  bool
@@ -68,6 +71,9 @@ func (d *declaration) see(s *sighting) {
 		if m.address == 0 || s.accessor == demangle.Getter {
 			m.address = s.symbol.Address
 		}
+		fallthrough
+	case entry:
+		m.entries = append(m.entries, s.symbol.Address)
 	case objcThunk:
 		m.thunks = append(m.thunks, thunk{s.symbol.Address, s.accessor == demangle.Setter})
 	}

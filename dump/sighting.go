@@ -39,6 +39,7 @@ type role uint8
 const (
 	unrelated  role = iota
 	definition      // its code or its storage
+	entry           // what a vtable may point at in place of that code
 	witness         // a conformance's function for it, a requirement
 	objcThunk
 	mention // only shows that it exists
@@ -74,8 +75,10 @@ func classify(global *demangle.Node) (role, *demangle.Node) {
 	parts := global.Children
 	subject, found := parts[len(parts)-1], definition
 	switch subject.Kind {
-	case demangle.MethodDescriptor, demangle.VTableThunk:
+	case demangle.MethodDescriptor:
 		subject, found = subject.Child(0), mention
+	case demangle.VTableThunk:
+		subject, found = subject.Child(0), entry
 	case demangle.ProtocolWitness:
 		subject, found = subject.Child(1), witness
 	case demangle.DispatchThunk, demangle.PropertyDescriptor, demangle.FieldOffset:
@@ -85,7 +88,7 @@ func classify(global *demangle.Node) (role, *demangle.Node) {
 		switch attribute.Kind {
 		case demangle.AsyncFunctionPointer, demangle.CoroFunctionPointer:
 			if found == definition {
-				found = mention
+				found = entry
 			}
 		case demangle.ObjCAttribute:
 			found = objcThunk

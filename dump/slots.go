@@ -2,27 +2,43 @@ package dump
 
 import (
 	"fmt"
-	"slices"
 
+	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/metadata"
 	"github.com/bonnet/bonnet/swift/source"
 )
 
-// memberFor returns the member of d that a function or an accessor is, or nil.
-func (b *builder) memberFor(d *declaration, entity *demangle.Node) *member {
-	if s := (&symbolReader{builder: b}).sight(mention, entity); s.spelling != nil {
-		return d.memberByKey[s.memberKey]
-	}
-	return nil
-}
-
 // memberIn returns the member that one of d's slots is for, or nil.
 func (b *builder) memberIn(d *declaration, slot int) *member {
-	if entity, named := b.catalog.Member(d.context, slot); named {
-		return b.memberFor(d, entity)
+	m, known := d.memberBySlot[slot] // each override of the slot asks again
+	if known {
+		return m
 	}
-	return nil
+	if entity, named := b.catalog.Member(d.context, slot); named {
+		if s := (&symbolReader{builder: b}).sight(mention, entity); s.spelling != nil {
+			m = d.memberByKey[s.memberKey]
+		}
+	}
+	if d.memberBySlot == nil {
+		d.memberBySlot = map[int]*member{}
+	}
+	d.memberBySlot[slot] = m
+	return m
+}
+
+// membersByEntry finds d's members by what an override holds. An address has
+// several where the linker merged identical functions.
+func (d *declaration) membersByEntry() map[memory.Address][]*member {
+	index := map[memory.Address][]*member{}
+	for _, m := range d.members {
+		for _, addr := range m.entries {
+			if list := index[addr]; len(list) == 0 || list[len(list)-1] != m {
+				index[addr] = append(list, m)
+			}
+		}
+	}
+	return index
 }
 
 // finishSlots lists d's slots, and marks the members that are in a vtable.
@@ -43,8 +59,9 @@ func (b *builder) finishSlots(d *declaration) {
 		d.Slots = append(d.Slots, slot)
 	}
 	if d.context != nil && d.context.Nominal != nil && d.context.Nominal.Class != nil {
+		byEntry := d.membersByEntry()
 		for _, override := range d.context.Nominal.Class.Overrides {
-			d.Overrides = append(d.Overrides, b.override(d, override))
+			d.Overrides = append(d.Overrides, b.override(d, override, byEntry[override.Impl]))
 		}
 	}
 }
@@ -56,7 +73,7 @@ func newSlot(method metadata.Method) Slot {
 	}
 }
 
-func (b *builder) override(d *declaration, override metadata.Override) Slot {
+func (b *builder) override(d *declaration, override metadata.Override, candidates []*member) Slot {
 	var slot Slot
 	var name string // of the overridden member, if known
 	base := b.byContext[override.Class.Context]
@@ -80,12 +97,6 @@ func (b *builder) override(d *declaration, override metadata.Override) Slot {
 	}
 	b.spend(slot.Base)
 
-	var candidates []*member
-	for _, entity := range b.catalog.MembersAt(d.context, override.Impl) {
-		if m := b.memberFor(d, entity); m != nil && !slices.Contains(candidates, m) {
-			candidates = append(candidates, m)
-		}
-	}
 	for _, m := range candidates {
 		if m.name == name || name == "" && len(candidates) == 1 {
 			slot.Member, m.override, m.inVTable = &m.name, true, true

@@ -27,7 +27,9 @@ type slotNames struct {
 func (c *Catalog) Member(owner *Context, slot int) (member *demangle.Node, named bool) {
 	c.slots.mu.Lock()
 	defer c.slots.mu.Unlock()
-	c.indexSlots()
+	if c.slots.members == nil {
+		c.indexSlots()
+	}
 	members := c.slots.members[owner]
 	if members == nil {
 		members = c.findMembers(owner)
@@ -42,9 +44,6 @@ func (c *Catalog) Member(owner *Context, slot int) (member *demangle.Node, named
 
 func (c *Catalog) indexSlots() {
 	s := &c.slots
-	if s.members != nil {
-		return
-	}
 	s.members, s.conformers = map[*Context][]*demangle.Node{}, map[*Context][]*Conformance{}
 	symbols, _ := c.image.Symbols() // the image reports its own damage
 	for i := range symbols {
@@ -59,14 +58,14 @@ func (c *Catalog) indexSlots() {
 }
 
 // mayNameSlot goes by a name's last operator: a function, an initialiser or an
-// accessor, or the descriptor, witness, thunk or async record of one.
+// accessor, or the descriptor, witness or async record of one.
 func mayNameSlot(name string) bool {
 	if !strings.HasPrefix(name, "$s") {
 		return false
 	}
 	switch before, last := name[len(name)-2], name[len(name)-1]; before {
 	case 'T':
-		return last == 'q' || last == 'W' || last == 'u' || last == 'V'
+		return last == 'q' || last == 'W' || last == 'u'
 	case 'v', 'i':
 		return true
 	default:
@@ -104,30 +103,8 @@ func (c *Catalog) findMembers(owner *Context) []*demangle.Node {
 }
 
 // memberAt returns the member of owner, of m's kind, that the symbols at addr
-// name, if there is just one.
+// name, if there is just one. The linker gives identical functions one address.
 func (s *slotNames) memberAt(addr memory.Address, m Method, owner *Context, path string) (found *demangle.Node) {
-	for _, member := range s.membersAt(addr, owner, path) {
-		if MethodOf(member).Kind != m.Kind {
-			continue
-		}
-		if found != nil && found.String() != member.String() {
-			return nil
-		}
-		found = member
-	}
-	return found
-}
-
-// MembersAt returns the functions and accessors of owner that symbols name at
-// addr, the content of a slot. The linker gives identical functions one address.
-func (c *Catalog) MembersAt(owner *Context, addr memory.Address) []*demangle.Node {
-	c.slots.mu.Lock()
-	defer c.slots.mu.Unlock()
-	c.indexSlots()
-	return c.slots.membersAt(addr, owner, Path(owner.Tree))
-}
-
-func (s *slotNames) membersAt(addr memory.Address, owner *Context, path string) (found []*demangle.Node) {
 	const maxAliases = 64
 	first, _ := slices.BinarySearchFunc(s.symbols, addr, func(s *image.Symbol, addr memory.Address) int {
 		return cmp.Compare(s.Address, addr)
@@ -143,15 +120,17 @@ func (s *slotNames) membersAt(addr memory.Address, owner *Context, path string) 
 		member := global.Child(len(global.Children) - 1)
 		switch member.Kind {
 		case demangle.MethodDescriptor:
-			return []*demangle.Node{member.Child(0)}
-		case demangle.VTableThunk:
-			member = member.Child(0)
+			return member.Child(0)
 		case demangle.ProtocolWitness:
 			member = member.Child(1)
 		}
-		if member != nil && isMemberOf(member, owner, path) {
-			found = append(found, member)
+		if member == nil || !isMemberOf(member, owner, path) || MethodOf(member).Kind != m.Kind {
+			continue
 		}
+		if found != nil && found.String() != member.String() {
+			return nil
+		}
+		found = member
 	}
 	return found
 }
