@@ -109,7 +109,7 @@ var jobs = []job{
 		done; wait`, inputFile},
 	},
 	{
-		title: "Size of pandoc", input: installed("pandoc"), required: 1,
+		title: "Size of pandoc", input: installed("pandoc"), required: 0.7,
 		bonnet:   command{"./bonnet", "size", inputFile},
 		peerName: "bonnet cost", peer: command{"./bonnet", "cost", inputFile, "--by", "module"},
 	},

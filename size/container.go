@@ -55,7 +55,7 @@ func MeasureArchive(members []*container.Member, open Opener, opts Options) (*Re
 	if err := t.addBinary(members, open); err != nil {
 		return nil, err
 	}
-	return t.report(members[0].Binary.Entry.Path(), "the whole file"), nil
+	return t.report(members[0].Binary.Entry.Path(), WholeFile), nil
 }
 
 // addBinary counts all the bytes of the members' file, and fails if none can be read.

@@ -1,6 +1,7 @@
 package size
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,12 +15,24 @@ const (
 	moduleObjC = "Objective-C"
 )
 
-// helperPrefixes start the plain names that swiftc gives to what it writes.
-var helperPrefixes = [...]string{
-	"symbolic ", "associated conformance ", "default associated type", "get_witness_table ", "get_type_metadata ",
-	"get_underlying_", "generic environment ", "keypath", "objectdestroy", "__swift_", "_swift_FORCE_LOAD", "_swift_dead_method",
-	"block_copy_helper", "block_destroy_helper", "block_descriptor", "__unnamed_", "flat unique ",
+// generated says what the plain names that compilers make up are for, by how they start.
+var generated = [...]struct {
+	module   string
+	prefixes []string
+}{
+	{swiftHelpers, []string{
+		"symbolic ", "associated conformance ", "default associated type", "get_witness_table ", "get_type_metadata ",
+		"get_underlying_", "generic environment ", "keypath", "objectdestroy", "__swift_", "_swift_FORCE_LOAD", "_swift_dead_method",
+		"block_copy_helper", "block_destroy_helper", "block_descriptor", "__unnamed_", "flat unique ",
+	}},
+	{"[Swift AST]", []string{"__Swift_AST"}},
+	{"[outlined by LLVM]", []string{outlinedByLLVM}},
+	{"[exception tables]", []string{"GCC_except_table"}},
+	{"[coverage instrumentation]", []string{"__covrec_", "__profc_", "__profd_", "__llvm_prf", "__llvm_profile", "__llvm_cov", "lprof"}},
+	{moduleObjC, []string{"OBJC_", "_OBJC_", "objc_msgSend$"}},
 }
+
+const outlinedByLLVM = "OUTLINED_FUNCTION_"
 
 // foreignOwner returns the owner of a symbol that is neither Swift's nor Haskell's.
 // It is valid until the next name is read.
@@ -35,18 +48,15 @@ func (lb *labeller) foreignOwner(name string) claim.Owner {
 	if class := names.ObjCClass(strings.TrimLeft(name, "_0123456789")); class != "" {
 		return claim.Owner{Module: moduleObjC, Type: class}
 	}
-	if language := names.LanguageOf(name); language == names.CPlusPlus || language == names.Rust {
+	switch language := names.LanguageOf(name); language {
+	case names.CPlusPlus, names.Rust:
 		return scopedOwner(language.String(), name)
+	case names.Swift:
+		return claim.Owner{Module: "[Swift names that do not demangle]"}
 	}
-	if bare := strings.TrimLeft(name, "_"); strings.HasPrefix(bare, "OBJC_") || strings.HasPrefix(bare, "objc_msgSend$") {
-		return claim.Owner{Module: moduleObjC}
-	}
-	if strings.HasPrefix(name, "OUTLINED_FUNCTION_") {
-		return claim.Owner{Module: "[outlined by LLVM]"}
-	}
-	for _, prefix := range helperPrefixes {
-		if strings.HasPrefix(name, prefix) {
-			return claim.Owner{Module: swiftHelpers}
+	for _, entry := range generated {
+		if slices.ContainsFunc(entry.prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+			return claim.Owner{Module: entry.module}
 		}
 	}
 	return claim.Owner{Module: moduleC}

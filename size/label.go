@@ -43,7 +43,7 @@ func (lb *labeller) labelSymbol(s *symbol) {
 		s.owner, s.haskell = lb.owner(claim.Owner{Package: cmp.Or(parsed.Package(), "main"), Module: parsed.Module()}), true
 	} else {
 		s.owner, s.vague = lb.owner(lb.foreignOwner(s.Name)), true
-		if strings.HasPrefix(s.Name, "OUTLINED_FUNCTION_") {
+		if strings.HasPrefix(s.Name, outlinedByLLVM) {
 			s.kind = claim.Outlined
 		}
 	}

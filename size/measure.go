@@ -24,12 +24,12 @@ func Measure(p *program.Program, opts Options) (*Report, error) {
 		return nil, err
 	}
 	t.problems = p.Problems()
-	covers := "the whole file"
+	covers := WholeFile
 	switch {
 	case p.Member != nil && p.Member.Object != "":
 		covers = "one object of the archive"
 	case len(p.Image.Slices) > 1:
-		covers = "the whole file, with its " + p.Image.Slice + " slice divided up"
+		covers = "every slice, and the " + p.Image.Slice + " one is divided up"
 	}
 	return t.report(p.Image.Path, covers), nil
 }
@@ -102,7 +102,7 @@ func regionsOf(p *program.Program) (regions []*region) {
 	slices.SortStableFunc(segments, func(a, b *image.Segment) int { return cmp.Compare(a.Offset, b.Offset) })
 	add := func(part image.Section, inMemory uint64) {
 		r := &region{Section: part, left: Bytes{File: part.FileSize, Memory: inMemory}}
-		section := part.Name
+		section := cmp.Or(part.Name, "unnamed section")
 		if part.Segment != "" {
 			section = part.Segment + "," + section
 		}

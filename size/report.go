@@ -82,6 +82,9 @@ type Coverage struct {
 	Inferred   uint64 `json:"inferred_bytes"` // A part of Attributed.
 }
 
+// WholeFile is what most reports cover.
+const WholeFile = "the whole file"
+
 // A Report divides a file among its owners, the largest first. It borrows nothing
 // from the program.
 type Report struct {

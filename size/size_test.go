@@ -19,7 +19,7 @@ import (
 
 const shop = "../examples/shop"
 
-func app(t *testing.T, target testenv.Target, kind testenv.Kind) string {
+func app(t testing.TB, target testenv.Target, kind testenv.Kind) string {
 	t.Helper()
 	return testenv.Build(t, testenv.Fixture{Sources: []string{"testdata/app.swift"}, Target: target, Kind: kind, Optimize: true})
 }
@@ -284,7 +284,9 @@ func TestZipFile(t *testing.T) {
 }
 
 func FuzzMeasure(f *testing.F) {
-	for _, path := range []string{shop, shop + "-stripped"} {
+	for _, path := range []string{
+		shop, shop + "-stripped", app(f, testenv.MacARM64, testenv.Library), app(f, testenv.LinuxAMD64, testenv.Object),
+	} {
 		data, err := os.ReadFile(path)
 		if err != nil {
 			f.Fatal(err)

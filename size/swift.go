@@ -118,7 +118,7 @@ func (lb *labeller) advise(l *label, tree, typ *demangle.Node) {
 	if l.kind == claim.Specialisation {
 		l.generic = lb.keep(lb.print(subject))
 	}
-	if typ == nil {
+	if typ == nil || typ.Kind == demangle.Protocol { // A protocol's extension is no conformance.
 		return
 	}
 	if protocol := protocolServed(subject); synthesisedAs(protocol) != "" || strings.HasSuffix(identifier(typ), codingKeys) {

@@ -65,7 +65,7 @@ func (t *tally) add(at *place, l *label, b Bytes) {
 	}
 	if at.code {
 		t.code.File += b.File
-		if l.owner != nil {
+		if l.owner != nil && !strings.HasPrefix(l.owner.Module, "[") {
 			t.code.Attributed += b.File
 			t.code.Inferred += b.Inferred
 		}

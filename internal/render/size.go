@@ -12,7 +12,10 @@ import (
 // Sizes writes the total, the table of owners, and then any advice.
 func Sizes(w *Writer, r *size.Report) {
 	w.Styled(Heading, r.Path+": "+Bytes(r.Total.File))
-	w.Linef(" (%s), %s in memory. That is %s.", Count(r.Total.File, "byte", "bytes"), Bytes(r.Total.Memory), r.Covers)
+	w.Linef(" (%s), and %s in memory", Count(r.Total.File, "byte", "bytes"), Bytes(r.Total.Memory))
+	if r.Covers != size.WholeFile {
+		w.Line("The total covers " + r.Covers + ".")
+	}
 	w.EndLine()
 	sizeTable(w, r)
 	if code := r.Code; code.File > 0 {
@@ -22,7 +25,7 @@ func Sizes(w *Writer, r *size.Report) {
 			inferred = ": " + shareOf(code.Attributed-code.Inferred, code.File) + " by symbols and records, and " +
 				shareOf(code.Inferred, code.File) + " by inference"
 		}
-		w.Linef("Of %s of code, %s has an owner%s.", Bytes(code.File), shareOf(code.Attributed, code.File), inferred)
+		w.Linef("Of %s of code, %s has a known owner%s.", Bytes(code.File), shareOf(code.Attributed, code.File), inferred)
 	}
 	if r.Advice != nil {
 		sizeAdvice(w, r.Advice, r.Total.File)
