@@ -53,8 +53,10 @@ func labelSymbols(p *program.Program, opts Options) ([]symbol, error) {
 	if err := concurrently(jobs...); err != nil {
 		return nil, err
 	}
-	chargeEmitters(p.Image, symbols, newLabeller(opts))
-	return symbols, nil
+	return symbols, memory.Guard(func() error {
+		chargeEmitters(p.Image, symbols, newLabeller(opts))
+		return nil
+	})
 }
 
 // A surveyor says how far symbols reach. It is shown them in order.

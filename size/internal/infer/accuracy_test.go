@@ -33,7 +33,7 @@ func must[T any](value T, err error) T {
 func open(t testing.TB, file string) *program.Program {
 	t.Helper()
 	p := must(program.Open(file, image.Options{}))
-	t.Cleanup(func() { p.Close() })
+	t.Cleanup(func() { _ = p.Close() })
 	return p
 }
 

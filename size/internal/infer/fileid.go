@@ -8,6 +8,8 @@ import (
 
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/names"
+	"github.com/bonnet/bonnet/swift/demangle"
 )
 
 // fileAnchors finds the modules that declare no types, by the #fileID strings that their
@@ -59,12 +61,22 @@ func fileIDModule(img *image.Image, addr memory.Address) string {
 	return module
 }
 
-// loadedModules returns the modules that are likely to be in the libraries that img loads.
+// loadedModules returns the modules that img imports from, or whose names its libraries have.
 func loadedModules(img *image.Image) map[string]bool {
 	modules := map[string]bool{"Swift": true}
 	for _, d := range img.Dependencies {
 		name, _, _ := strings.Cut(path.Base(d.Name), ".")
 		modules[strings.TrimPrefix(strings.TrimPrefix(name, "lib"), "swift")] = true
+	}
+	imports, _ := img.Imports() // A file that has gone fails the next read too.
+	var demangler demangle.Demangler
+	for _, symbol := range imports {
+		if demangle.IsMangled(symbol.Name) {
+			demangler.Reset()
+			if tree, err := demangler.Parse(symbol.Name); err == nil && !modules[names.OwnerOf(tree).Module] {
+				modules[strings.Clone(names.OwnerOf(tree).Module)] = true
+			}
+		}
 	}
 	return modules
 }

@@ -151,7 +151,7 @@ func (h *haskellSurvey) divide(spans []*span) []*claim.Owner {
 		}
 	}
 	latest := make([]int, len(spans)+1) // Where each starts at the latest.
-	latest[len(spans)] = len(h.Procedures)
+	latest[len(spans)] = h.runtime
 	stated := 0
 	for i, s := range slices.Backward(spans) {
 		latest[i] = min(s.first, latest[i+1])

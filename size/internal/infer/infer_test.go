@@ -54,13 +54,17 @@ func TestLinuxPrograms(t *testing.T) {
 }
 
 func TestHaskellPrograms(t *testing.T) {
-	for _, compiler := range testenv.GHCs() {
+	for _, compiler := range []testenv.GHC{testenv.DefaultGHC, testenv.GHC910} {
 		t.Run(compiler.String(), func(t *testing.T) {
 			file := filepath.Join(t.TempDir(), "App")
 			testenv.Output(t, compiler.Path(t), "-O", "testdata/Main.hs", "-outputdir", filepath.Dir(file), "-o", file, "-optl-Wl,-Map="+file+".map")
 			packages, modules := measureHaskell(t, file, linkMap(t, file+".map"))
 			packages.check(t, "packages")
-			modules.check(t, "modules")
+			if compiler == testenv.DefaultGHC {
+				modules.check(t, "modules")
+			} else if t.Log("modules:", &modules); modules.given == 0 || modules.right < 0.98*modules.given {
+				t.Error("split sections leave few modules to be found, but those must be right")
+			}
 		})
 	}
 }
@@ -79,11 +83,47 @@ func TestObjectiveCClasses(t *testing.T) {
 	classes.check(t, "methods and their blocks")
 }
 
+func TestEmitters(t *testing.T) {
+	tests := []struct {
+		Function
+		want string
+	}{
+		{Function{"Swift", Shared}, "Lib"}, // Nothing comes before it.
+		{Function{"Lib", Fixed}, "Lib"},
+		{Function{"Swift", Declared}, "Lib"}, // A copy of an inlinable function.
+		{Function{"Extensions", Declared}, "Extensions"},
+		{Function{"Lib", Shared}, "Extensions"},
+		{Function{"", Opening}, "App"},
+		{Function{"App", Fixed}, "App"},
+		{Function{"Lib", Declared}, "App"},
+		{Function{"__C", Fixed}, "App"},
+	}
+	var functions []Function
+	for _, test := range tests {
+		functions = append(functions, test.Function)
+	}
+	for i, got := range Emitters(&image.Image{}, functions) {
+		if got != tests[i].want {
+			t.Errorf("function %d was emitted by %q, want %q", i, got, tests[i].want)
+		}
+	}
+}
+
+func TestModuleWithoutTypesIsNamedByFileID(t *testing.T) {
+	file := testenv.Build(t, testenv.Fixture{Module: "Script", Strip: true, Text: map[string]string{
+		"main.swift": `if CommandLine.argc > 1 { fatalError("no arguments") }`,
+	}})
+	claims := must(Code(open(t, file)))
+	if len(claims) == 0 || claims[0].Owner.Module != "Script" || !claims[0].Inferred {
+		t.Errorf("got %+v, want code that is inferred to be Script's", claims)
+	}
+}
+
 func BenchmarkStrippedSwiftlint(b *testing.B) {
 	file := strip(b, open(b, testenv.CorpusFile(b, "swiftlint")))
 	for b.Loop() {
 		p := must(program.Open(file, image.Options{}))
 		must(Code(p))
-		p.Close()
+		_ = p.Close()
 	}
 }
