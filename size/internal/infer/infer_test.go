@@ -102,7 +102,7 @@ func TestEmitters(t *testing.T) {
 	for _, test := range tests {
 		functions = append(functions, test.Function)
 	}
-	for i, got := range Emitters(&image.Image{}, functions) {
+	for i, got := range Emitters(open(t, testenv.CorpusFile(t, "Detox")).Image, functions) {
 		if got != tests[i].want {
 			t.Errorf("function %d was emitted by %q, want %q", i, got, tests[i].want)
 		}
