@@ -112,7 +112,7 @@ func (s elfSymbol) symbol(name string, section *Section, linkable bool) Symbol {
 		Name: name, Address: s.value(), Size: s.size(), Exported: linkable && s.visible(),
 		Code: s.kind() == elf.STT_FUNC || s.kind() == elf.STT_GNU_IFUNC || isCodeLabel,
 
-		Resolver: s.kind() == elf.STT_GNU_IFUNC,
+		Resolver: s.kind() == elf.STT_GNU_IFUNC, Weak: s.binding() == elf.STB_WEAK,
 	}
 }
 

@@ -27,7 +27,8 @@ const (
 	nlistAbsolute  = 0x02
 	nlistInSection = 0x0e
 
-	nlistWeakReference = 0x40 // In the description.
+	nlistWeakReference  = 0x40 // In the description.
+	nlistWeakDefinition = 0x80
 )
 
 func (n nlist) is(kind byte) bool { return n.flags()&(nlistStab|nlistType) == kind }
@@ -85,7 +86,7 @@ func (f *machOFile) countSymbols() (count int) {
 func (f *machOFile) readSymbols() []Symbol {
 	set := newSymbolSet(f.countSymbols()) // Most entries of an unstripped file are stabs.
 	f.eachSymbol(nlistInSection, func(name string, entry nlist) {
-		symbol := Symbol{Name: name, Address: entry.value(), Exported: entry.exported()}
+		symbol := Symbol{Name: name, Address: entry.value(), Exported: entry.exported(), Weak: entry.description()&nlistWeakDefinition != 0}
 		if f.Kind == Object {
 			symbol.Address += objectBase
 		}

@@ -13,6 +13,7 @@ type Symbol struct {
 	Address  memory.Address
 	Size     uint64 // 0 if it is not recorded, which in Mach-O it never is.
 	Exported bool   // Other images can bind to it.
+	Weak     bool   // Another image's definition may take its place.
 	Code     bool   // It names instructions, not data.
 	Resolver bool   // It is an IFUNC: its code returns the address of the function proper.
 }
