@@ -19,6 +19,7 @@ import (
 type exports struct {
 	byName    map[string]memory.Address
 	addresses map[memory.Address]bool
+	weak      map[string]bool
 
 	// offered is false for an executable. Nothing links against one, so what it
 	// exports is an accident of how it was linked.
@@ -26,14 +27,17 @@ type exports struct {
 }
 
 func readExports(img *image.Image) (*exports, error) {
-	e := &exports{byName: map[string]memory.Address{}, addresses: map[memory.Address]bool{}, offered: img.Kind != image.Executable}
-	if !e.offered {
+	e := &exports{byName: map[string]memory.Address{}, addresses: map[memory.Address]bool{}, weak: map[string]bool{}}
+	if e.offered = img.Kind != image.Executable; !e.offered {
 		return e, nil
 	}
 	symbols, err := img.Symbols()
 	for _, s := range symbols {
 		if s.Exported {
 			e.byName[s.Name], e.addresses[s.Address] = s.Address, true
+		}
+		if s.Exported && s.Weak {
+			e.weak[s.Name] = true
 		}
 	}
 	return e, err
@@ -55,6 +59,9 @@ func (e *exports) missingFrom(other *exports) (missing []export) {
 	for name := range e.byName {
 		if _, kept := other.byName[name]; kept || isToolingSymbol(name) {
 			continue
+		}
+		if e.weak[name] && names.LanguageOf(name) == names.CPlusPlus {
+			continue // An inline function or a template's instance, of which each caller has a copy.
 		}
 		parser.Reset()
 		if global, err := parser.Parse(name); err != nil {
@@ -163,7 +170,7 @@ func isIncidental(global *demangle.Node) bool {
 // swiftExport follows a symbol's tree down to the declaration that it is a part of.
 func swiftExport(global *demangle.Node) export {
 	full := global.String()
-	e := export{spelled: undiscriminated(full)}
+	e := export{spelled: stableName(full)}
 	e.subject, e.isPrivate = e.spelled, e.spelled != full
 	n := global.Child(len(global.Children) - 1)
 	defines := n != nil && (n.Kind == demangle.NominalTypeDescriptor || n.Kind == demangle.ProtocolDescriptor)

@@ -20,7 +20,7 @@ type exposure uint8
 const (
 	unseen      exposure = iota // None: they cannot name it.
 	resilient                   // None: they ask the library at run time.
-	maybeFrozen                 // Taken as resilient: a struct that nothing shows to be either.
+	maybeFrozen                 // Taken as resilient: nothing shows whether it is.
 	fixed                       // All of it.
 )
 
@@ -44,8 +44,8 @@ func newABIReader(img *image.Image, catalog *metadata.Catalog, engine *layout.En
 	}
 	var telling []string
 	for name := range e.byName {
-		// Enum cases, method lookup functions, getters and initialisers.
-		if len(name) > 2 && slices.Contains([]string{"WC", "Mu", "vg", "fC"}, name[len(name)-2:]) && strings.HasPrefix(name, "$") {
+		// Enum cases, method lookup functions, property descriptors, getters and initialisers.
+		if len(name) > 2 && slices.Contains([]string{"WC", "Mu", "MV", "vg", "fC"}, name[len(name)-2:]) && strings.HasPrefix(name, "$") {
 			telling = append(telling, name)
 		}
 	}
@@ -73,6 +73,10 @@ func (r *abiReader) learnFrom(symbol string) {
 	case c == nil || c.Nominal == nil || r.proven[c] != unseen:
 	case entity.Kind == demangle.EnumCase || entity.Kind == demangle.MethodLookupFunction:
 		r.prove(c, resilient)
+	case entity.Kind == demangle.PropertyDescriptor:
+		if r.describesStorage(r.exports.byName[symbol]) {
+			r.evolving[c.Module()] = true
+		}
 	// Nothing marks a struct as frozen, but only a frozen one travels in registers.
 	// A generic one never does, nor one whose metadata is completed at run time.
 	case c.Kind == metadata.KindStruct && len(c.Params) == 0 && c.Nominal.Completion == 0:
@@ -80,6 +84,15 @@ func (r *abiReader) learnFrom(symbol string) {
 			r.prove(c, r.exposureByUse(r.exports.byName[symbol], register))
 		}
 	}
+}
+
+// describesStorage reports whether the property descriptor at addr gives the offset of a
+// struct's field. Without library evolution callers know that, and the descriptor is empty.
+func (r *abiReader) describesStorage(addr memory.Address) bool {
+	// The last byte of the header holds the component's kind: SwiftShims' KeyPath.h.
+	const kindByte, kindMask, structKind = 3, 0x7f, 1
+	header, err := r.image.View(addr)
+	return err == nil && len(header) > kindByte && header[kindByte]&kindMask == structKind
 }
 
 // addressRegister returns where an initialiser or the getter of a stored property would
@@ -144,12 +157,14 @@ func (r *abiReader) exposureOf(c *metadata.Context) exposure {
 		return unseen
 	case r.proven[c] != unseen:
 		return r.proven[c]
-	case !r.evolving[c.Module()] || c.Kind == metadata.KindEnum || c.Kind == metadata.KindProtocol:
+	case !r.evolving[c.Module()] || c.Nominal == nil:
 		return fixed
-	case c.Kind == metadata.KindStruct:
-		return maybeFrozen
+	case c.Kind == metadata.KindClass:
+		return resilient
+	case c.Kind == metadata.KindEnum && c.Nominal.NumFields > 0: // A resilient one exports its cases.
+		return fixed
 	}
-	return resilient
+	return maybeFrozen
 }
 
 // An embedding follows what types hold inline. Callers depend on the layout of

@@ -91,7 +91,7 @@ func listDeclarations(p *program.Program, report *dump.Report) *declarations {
 }
 
 func (ds *declarations) addSwift(d *dump.Declaration, catalog *metadata.Catalog) {
-	name := undiscriminated(d.Name)
+	name := stableName(d.Name)
 	var context *metadata.Context
 	if d.Address != nil && catalog.Legacy() == nil {
 		context, _ = catalog.Context(*d.Address) // It has been read before.
@@ -144,7 +144,7 @@ func typeHead(d *dump.Declaration, c *metadata.Context) string {
 	if requirements != nil {
 		head += " where " + strings.Join(requirements, ", ")
 	}
-	return undiscriminated(head)
+	return stableName(head)
 }
 
 func (ds *declarations) addFields(d *dump.Declaration, owner string, c *metadata.Context) {
@@ -163,9 +163,16 @@ func (ds *declarations) addFields(d *dump.Declaration, owner string, c *metadata
 		case f.Mutable:
 			words = strings.TrimPrefix(f.Ownership+" var ", " ")
 		}
-		if f.Type != nil {
-			field.detail = words + f.Name + ": " + undiscriminated(*f.Type)
-		} else if f.Unknown == "" {
+		switch {
+		case f.Type != nil && d.Kind == dump.Enum:
+			payload := stableName(*f.Type)
+			if !strings.HasPrefix(payload, "(") || !strings.HasSuffix(payload, ")") {
+				payload = "(" + payload + ")"
+			}
+			field.detail = words + f.Name + payload
+		case f.Type != nil:
+			field.detail = words + f.Name + ": " + stableName(*f.Type)
+		case f.Unknown == "":
 			field.detail = words + f.Name
 		}
 		ds.add(field)
@@ -219,23 +226,22 @@ func withoutQualifier(text, qualifier string) string {
 }
 
 func (ds *declarations) addConformance(c *dump.Conformance) {
-	if c.Module != nil && strings.HasPrefix(*c.Module, metadata.ForeignModule) {
-		return // The compiler makes these for the C types that need them.
+	owner, protocol := stableName(c.Type), stableName(c.Protocol)
+	if strings.HasPrefix(owner, metadata.ForeignModule+".") && !c.Retroactive && !ds.types[protocol] {
+		return // The compiler makes these for whichever C types need them.
 	}
-	owner := undiscriminated(c.Type)
 	detail := "unconditional"
 	if len(c.Conditions) > 0 {
 		detail = "where " + strings.Join(c.Conditions, ", ")
 	}
-	subject := owner + ": " + undiscriminated(c.Protocol)
-	ds.add(declaration{noun: "conformance", subject: subject, owner: owner, detail: undiscriminated(detail)})
+	ds.add(declaration{noun: "conformance", subject: owner + ": " + protocol, owner: owner, detail: stableName(detail)})
 }
 
 // objcName returns the name of a class or a protocol, or of the class that a category extends.
 func objcName(d *dump.ObjCDeclaration) string {
 	switch {
 	case d.SwiftName != nil:
-		return undiscriminated(*d.SwiftName)
+		return stableName(*d.SwiftName)
 	case d.Kind == dump.Category:
 		return d.Class
 	}

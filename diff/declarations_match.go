@@ -3,7 +3,6 @@ package diff
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/metadata"
@@ -106,28 +105,4 @@ func (m matcher[T]) matchAlike(old, new []*T, visit func(old, new *T)) (oldRest,
 }
 
 // typeName returns the dotted name of a type, which is the same in any build.
-func typeName(tree *demangle.Node) string { return undiscriminated(metadata.Path(tree)) }
-
-// undiscriminated turns each "(name in _HASH)" of a demangled name into "name". The
-// hash is of the source file's name, and only symbols have it.
-func undiscriminated(text string) string {
-	const marker, hashLength = "in _", 32
-	var out strings.Builder
-	for {
-		before, after, found := strings.Cut(text, marker)
-		if !found {
-			if out.Len() == 0 {
-				return text
-			}
-			return out.String() + text
-		}
-		open := strings.LastIndexByte(before, '(')
-		if open < 0 || len(after) <= hashLength || after[hashLength] != ')' || strings.Trim(after[:hashLength], "0123456789ABCDEF") != "" {
-			out.WriteString(before + marker)
-			text = after
-			continue
-		}
-		out.WriteString(before[:open] + strings.TrimSuffix(before[open+1:], " "))
-		text = after[hashLength+1:]
-	}
-}
+func typeName(tree *demangle.Node) string { return stableName(metadata.Path(tree)) }

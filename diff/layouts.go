@@ -159,11 +159,11 @@ func storageOf(f metadata.Field) string {
 	case source.Unknown(f.Type) != "":
 		return unknownStorage
 	case f.IsIndirect:
-		return "indirect " + undiscriminated(f.Type.String())
+		return "indirect " + stableName(f.Type.String())
 	case metadata.Unbound(f.Type).Kind == demangle.Class:
 		return "a reference"
 	}
-	return undiscriminated(f.Type.String())
+	return stableName(f.Type.String())
 }
 
 func slotsOf(c *metadata.Context, catalog *metadata.Catalog) []slot {
@@ -180,7 +180,7 @@ func slotsOf(c *metadata.Context, catalog *metadata.Catalog) []slot {
 		if m.Kind == metadata.AssociatedType && len(associated) > 0 {
 			s.key, associated = associated[0], associated[1:]
 		} else if member, named := catalog.Member(c, i); named && m.Kind.IsFunction() {
-			s.key, s.member = undiscriminated(member.String()), member
+			s.key, s.member = stableName(member.String()), member
 		}
 		slots[i] = s
 	}

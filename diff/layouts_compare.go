@@ -103,12 +103,15 @@ func (p *layoutPair) compare() {
 	p.compareSizes()
 	switch {
 	case !p.old.knowsParts || !p.new.knowsParts:
+		p.compareCopying()
 	case p.old.kind == metadata.KindEnum:
 		p.compareCases()
+		p.compareCopying()
 	default:
 		p.compareFields()
+		p.compareCopying()
+		p.compareStorage()
 	}
-	p.compareCopying()
 	p.compareSlots()
 	p.compareExposure()
 }
@@ -185,10 +188,13 @@ func (p *layoutPair) compareFields() {
 		}
 	}
 	moved.report(p, "field_moved", needs, "moved")
+}
 
-	// A field can change its type, or take the place of padding, with no figure to show it.
+// compareStorage finds a field that changed its type, or took the place of padding,
+// with no figure to show it. That matters only to callers.
+func (p *layoutPair) compareStorage() {
 	if p.old.exposure == fixed && !p.breaks() && !slices.EqualFunc(p.old.parts, p.new.parts, storedAlike) {
-		p.add("fields_changed", false, needsOrder, "the number or the types of its stored properties changed")
+		p.add("fields_changed", false, needsOrder, "changed the number or the types of its stored properties")
 	}
 }
 

@@ -7,14 +7,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/bonnet/bonnet/dump"
-	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
 )
 
 // A shape is what one build declares, exports and lays out. It borrows from the program.
 type shape struct {
-	kind         image.Kind
 	declarations *declarations
 	exports      *exports
 	types        []*typeLayout
@@ -26,11 +24,7 @@ type shape struct {
 
 // readShape reads the shape of p, looking in search for the libraries that its layouts depend on.
 func readShape(p *program.Program, search program.Search) (*shape, error) {
-	s := &shape{kind: p.Image.Kind}
-	if s.kind == image.DebugFile {
-		s.note(p, "is a debug file, which holds no metadata: declarations, layouts and exports are not compared")
-		return s, nil
-	}
+	s := &shape{}
 	var report *dump.Report
 	var workers errgroup.Group
 	workers.Go(func() error {
@@ -69,9 +63,6 @@ func (s *shape) note(p *program.Program, format string, args ...any) {
 
 // compareShapes returns the changes to declarations, layouts and exports.
 func compareShapes(old, new *shape) []Change {
-	if old.kind == image.DebugFile || new.kind == image.DebugFile {
-		return nil
-	}
 	return slices.Concat(
 		compareExports(old.exports, new.exports),
 		compareLayouts(old.types, new.types),
