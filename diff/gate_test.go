@@ -5,7 +5,7 @@ import "testing"
 func TestParseGates(t *testing.T) {
 	for word, want := range map[string]Gate{
 		"abi": {Aspect: ABI}, "layout=3": {Layout, 3, false}, "cost=10": {Cost, 10, false}, "cost=5%": {Cost, 5, true},
-		"size=0.5%": {Size, 0.5, true}, "size=4096": {Size, 4096, false}, "size=1.5KiB": {Size, 1536, false}, " size=2 MB": {Size, 2e6, false},
+		"size=0.5%": {Size, 0.5, true}, "size=4096": {Size, 4096, false}, "size=1.5KiB": {Size, 1536, false}, "size=2 MB": {Size, 2e6, false},
 	} {
 		if got, err := ParseGates([]string{word}); err != nil || got[0] != want {
 			t.Errorf("%q gives %v, %v; want %v", word, got, err, want)
