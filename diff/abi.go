@@ -76,17 +76,17 @@ func (e *exports) missingFrom(other *exports) (missing []export) {
 
 // compareExports reports each declaration that lost symbols once, and a type that
 // went without its members.
-func compareExports(old, new *exports) (changes []Change) {
-	if !old.offered || !new.offered {
+func compareExports(older, newer *exports) (changes []Change) {
+	if !older.offered || !newer.offered {
 		return nil
 	}
-	lost := old.missingFrom(new)
+	lost := older.missingFrom(newer)
 	if len(lost) == 0 {
 		return nil
 	}
 	// A private member's symbol changes with the name of its source file.
 	renamed := map[string]bool{}
-	for _, e := range new.missingFrom(old) {
+	for _, e := range newer.missingFrom(older) {
 		renamed[e.spelled] = true
 	}
 	lost = slices.DeleteFunc(lost, func(e export) bool { return e.isPrivate && renamed[e.spelled] })

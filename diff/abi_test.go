@@ -115,8 +115,8 @@ func TestAnExecutableHasNoCallersToBreak(t *testing.T) {
 	build := func(text string) testenv.Fixture {
 		return testenv.Fixture{Text: map[string]string{"main.swift": text + "; print(S())"}, LinkFlags: []string{"--export-dynamic"}}
 	}
-	old, new := build("public struct S { var a = 1 }; public func f() {}"), build("public struct S { var a = 1, b = 2 }")
-	assertChanges(t, shapeChanges(t, old, new), "App.S size_grew+", ABI, Layout)
+	older, newer := build("public struct S { var a = 1 }; public func f() {}"), build("public struct S { var a = 1, b = 2 }")
+	assertChanges(t, shapeChanges(t, older, newer), "App.S size_grew+", ABI, Layout)
 }
 
 func TestWeakTemplateInstancesAreNoExports(t *testing.T) {

@@ -107,7 +107,7 @@ func (r *Report) addCaveats(older, newer *build) (unseen map[Aspect]string) {
 		if why := b.costs.finder.Blind(); why != "" {
 			note(b.Image.Path+": only indirect calls are counted: "+why, Cost)
 		}
-		for _, problem := range slices.Concat(b.Problems(), b.shape.problems, b.sizes.problems) {
+		for _, problem := range slices.Concat(b.Problems(), b.sizes.problems) {
 			r.Problems = append(r.Problems, b.Image.Path+": "+problem)
 		}
 	}

@@ -3,7 +3,7 @@ package diff
 import "fmt"
 
 // compareDeclarations reports a type that came or went once, without its members.
-func compareDeclarations(old, new *declarations) (changes []Change) {
+func compareDeclarations(older, newer *declarations) (changes []Change) {
 	report := func(d *declaration, kind, text string) {
 		change := Change{Aspect: Declaration, Kind: kind, Subject: d.subject, Text: text}
 		if d.isType {
@@ -18,22 +18,22 @@ func compareDeclarations(old, new *declarations) (changes []Change) {
 		key:     func(d *declaration) string { return d.noun + " " + d.subject },
 		content: func(d *declaration) string { return d.detail },
 	}
-	byName.match(old.list, new.list, func(was, is *declaration) {
+	byName.match(older.list, newer.list, func(was, is *declaration) {
 		switch {
 		case is == nil:
-			if old.aloneHas(was, new) {
+			if older.aloneHas(was, newer) {
 				report(was, "removed", was.noun+" removed")
 			}
 		case was == nil:
-			if new.aloneHas(is, old) {
+			if newer.aloneHas(is, older) {
 				report(is, "added", is.noun+" added")
 			}
 		case was.detail == is.detail || was.detail == "" || is.detail == "":
-		case new.wouldShow(was) && old.wouldShow(is):
+		case newer.wouldShow(was) && older.wouldShow(is):
 			report(is, "changed", fmt.Sprintf("%s changed from `%s` to `%s`", is.noun, was.detail, is.detail))
-		case new.wouldShow(was): // The other may be an overload that was there all along.
+		case newer.wouldShow(was): // The other may be an overload that was there all along.
 			report(was, "removed", was.noun+" removed")
-		case old.wouldShow(is):
+		case older.wouldShow(is):
 			report(is, "added", is.noun+" added")
 		}
 	})

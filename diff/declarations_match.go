@@ -13,7 +13,7 @@ import (
 type matcher[T any] struct {
 	key      func(*T) string
 	content  func(*T) string
-	likeness func(old, new *T) int // Optional. It is 0 for two that have nothing in common.
+	likeness func(older, newer *T) int // Optional. It is 0 for two that have nothing in common.
 }
 
 // maxNamesakePairs bounds the search for the most alike among things of one key.
@@ -21,10 +21,10 @@ const maxNamesakePairs = 1024
 
 // match visits every pair, and with nil for a partner whatever has none. What
 // it pairs does not depend on the order of either list.
-func (m matcher[T]) match(old, new []*T, visit func(old, new *T)) {
-	type namesakes struct{ old, new []*T }
+func (m matcher[T]) match(older, newer []*T, visit func(older, newer *T)) {
+	type namesakes struct{ older, newer []*T }
 	var groups []namesakes
-	index := make(map[string]int, len(old))
+	index := make(map[string]int, len(older))
 	groupOf := func(item *T) *namesakes {
 		key := m.key(item)
 		i, seen := index[key]
@@ -34,63 +34,63 @@ func (m matcher[T]) match(old, new []*T, visit func(old, new *T)) {
 		}
 		return &groups[i]
 	}
-	for _, item := range old {
+	for _, item := range older {
 		group := groupOf(item)
-		group.old = append(group.old, item)
+		group.older = append(group.older, item)
 	}
-	for _, item := range new {
+	for _, item := range newer {
 		group := groupOf(item)
-		group.new = append(group.new, item)
+		group.newer = append(group.newer, item)
 	}
 	for _, group := range groups {
-		old, new := group.old, group.new
-		if len(old) > 1 || len(new) > 1 {
-			old, new = m.matchEqual(old, new, visit)
-			old, new = m.matchAlike(old, new, visit)
+		older, newer := group.older, group.newer
+		if len(older) > 1 || len(newer) > 1 {
+			older, newer = m.matchEqual(older, newer, visit)
+			older, newer = m.matchAlike(older, newer, visit)
 		}
-		if len(old) == 1 && len(new) == 1 {
-			visit(old[0], new[0])
+		if len(older) == 1 && len(newer) == 1 {
+			visit(older[0], newer[0])
 			continue
 		}
-		for _, item := range old {
+		for _, item := range older {
 			visit(item, nil)
 		}
-		for _, item := range new {
+		for _, item := range newer {
 			visit(nil, item)
 		}
 	}
 }
 
 // matchEqual pairs those of equal content, and returns the rest in its order.
-func (m matcher[T]) matchEqual(old, new []*T, visit func(old, new *T)) (oldRest, newRest []*T) {
+func (m matcher[T]) matchEqual(older, newer []*T, visit func(older, newer *T)) (oldRest, newRest []*T) {
 	contents := map[*T]string{}
-	for _, item := range slices.Concat(old, new) {
+	for _, item := range slices.Concat(older, newer) {
 		contents[item] = m.content(item)
 	}
 	byContent := func(a, b *T) int { return cmp.Compare(contents[a], contents[b]) }
-	slices.SortStableFunc(old, byContent)
-	slices.SortStableFunc(new, byContent)
-	for len(old) > 0 && len(new) > 0 {
-		switch order := byContent(old[0], new[0]); {
+	slices.SortStableFunc(older, byContent)
+	slices.SortStableFunc(newer, byContent)
+	for len(older) > 0 && len(newer) > 0 {
+		switch order := byContent(older[0], newer[0]); {
 		case order < 0:
-			oldRest, old = append(oldRest, old[0]), old[1:]
+			oldRest, older = append(oldRest, older[0]), older[1:]
 		case order > 0:
-			newRest, new = append(newRest, new[0]), new[1:]
+			newRest, newer = append(newRest, newer[0]), newer[1:]
 		default:
-			visit(old[0], new[0])
-			old, new = old[1:], new[1:]
+			visit(older[0], newer[0])
+			older, newer = older[1:], newer[1:]
 		}
 	}
-	return append(oldRest, old...), append(newRest, new...)
+	return append(oldRest, older...), append(newRest, newer...)
 }
 
 // matchAlike pairs the most alike first, and returns the rest.
-func (m matcher[T]) matchAlike(old, new []*T, visit func(old, new *T)) (oldRest, newRest []*T) {
-	for m.likeness != nil && len(old)*len(new) <= maxNamesakePairs {
+func (m matcher[T]) matchAlike(older, newer []*T, visit func(older, newer *T)) (oldRest, newRest []*T) {
+	for m.likeness != nil && len(older)*len(newer) <= maxNamesakePairs {
 		var best, from, to int
-		for i := range old {
-			for j := range new {
-				if likeness := m.likeness(old[i], new[j]); likeness > best {
+		for i := range older {
+			for j := range newer {
+				if likeness := m.likeness(older[i], newer[j]); likeness > best {
 					best, from, to = likeness, i, j
 				}
 			}
@@ -98,10 +98,10 @@ func (m matcher[T]) matchAlike(old, new []*T, visit func(old, new *T)) (oldRest,
 		if best == 0 {
 			break
 		}
-		visit(old[from], new[to])
-		old, new = slices.Delete(old, from, from+1), slices.Delete(new, to, to+1)
+		visit(older[from], newer[to])
+		older, newer = slices.Delete(older, from, from+1), slices.Delete(newer, to, to+1)
 	}
-	return old, new
+	return older, newer
 }
 
 // typeName returns the dotted name of a type, which is the same in any build.

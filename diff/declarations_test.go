@@ -8,8 +8,8 @@ import (
 )
 
 func TestDeclarations(t *testing.T) {
-	old, new := kit(testenv.Fixture{Strip: true}, true)
-	assertChanges(t, shapeChanges(t, old, new), `
+	older, newer := kit(testenv.Fixture{Strip: true}, true)
+	assertChanges(t, shapeChanges(t, older, newer), `
 		AddedType added
 		Appended.new added
 		Counted.hidden changed
@@ -69,10 +69,10 @@ func TestTheSameSourceHasTheSameShape(t *testing.T) {
 }
 
 func TestObjectiveCShapes(t *testing.T) {
-	old := testenv.Fixture{Sources: []string{"testdata/shapes/Classes.m"}, Target: testenv.MacARM64, Kind: testenv.Library}
-	new := old
-	new.CFlags = []string{"-DNEW"}
-	assertChanges(t, shapeChanges(t, old, new), `
+	older := testenv.Fixture{Sources: []string{"testdata/shapes/Classes.m"}, Target: testenv.MacARM64, Kind: testenv.Library}
+	newer := older
+	newer.CFlags = []string{"-DNEW"}
+	assertChanges(t, shapeChanges(t, older, newer), `
 		Gone export_removed+! removed
 		gone_function export_removed+!
 		Widget size_grew+ field_moved+
@@ -88,14 +88,14 @@ func TestHaskellShapes(t *testing.T) {
 	build := func(strip bool, flags ...string) *shape {
 		return shapeAt(t, testenv.BuildHaskell(t, testenv.Haskell{Sources: []string{"testdata/shapes/Main.hs"}, Flags: flags, Strip: strip}))
 	}
-	old := build(false)
-	assertChanges(t, compareShapes(old, build(false, "-DNEW")), `
+	older := build(false)
+	assertChanges(t, compareShapes(older, build(false, "-DNEW")), `
 		Main.Blue removed
 		Main.Orange added
 		Main.Green case_renumbered+
 		Main.Point size_grew+ pointers_changed+ changed
 	`, ABI, Layout, Declaration)
-	assertChanges(t, compareShapes(old, build(true)), "", ABI, Layout, Declaration)
+	assertChanges(t, compareShapes(older, build(true)), "", ABI, Layout, Declaration)
 }
 
 func TestTheCorpusHasItsOwnShape(t *testing.T) {

@@ -9,15 +9,15 @@ import (
 	"github.com/bonnet/bonnet/swift/metadata"
 )
 
-func compareLayouts(old, new []*typeLayout) (changes []Change) {
+func compareLayouts(older, newer []*typeLayout) (changes []Change) {
 	byName := matcher[typeLayout]{
 		key:      func(t *typeLayout) string { return t.name },
 		content:  (*typeLayout).content,
 		likeness: (*typeLayout).likeness,
 	}
-	byName.match(old, new, func(was, is *typeLayout) {
+	byName.match(older, newer, func(was, is *typeLayout) {
 		if was != nil && is != nil {
-			pair := layoutPair{old: was, new: is}
+			pair := layoutPair{older: was, newer: is}
 			pair.compare()
 			changes = append(changes, pair.changes...)
 		}
@@ -60,8 +60,8 @@ func (t *typeLayout) partIndex() map[string]int {
 
 // A layoutPair gathers the changes to one type.
 type layoutPair struct {
-	old, new *typeLayout
-	changes  []Change
+	older, newer *typeLayout
+	changes      []Change
 }
 
 // A dependence is what a caller must know of a type for a change to break it.
@@ -76,35 +76,35 @@ const (
 
 // add records a change, and returns it until the next is added.
 func (p *layoutPair) add(kind string, regression bool, needs dependence, format string, args ...any) *Change {
-	c := Change{Aspect: Layout, Kind: kind, Subject: p.new.name, Text: fmt.Sprintf(format, args...), Regression: regression}
+	c := Change{Aspect: Layout, Kind: kind, Subject: p.newer.name, Text: fmt.Sprintf(format, args...), Regression: regression}
 	switch needs {
 	case needsFigures:
-		c.Breaks = p.old.exposure == fixed && !p.old.sizedAtRunTime
+		c.Breaks = p.older.exposure == fixed && !p.older.sizedAtRunTime
 	case needsOrder:
-		c.Breaks = p.old.exposure == fixed
+		c.Breaks = p.older.exposure == fixed
 	case needsName:
-		c.Breaks = p.old.exposure != unseen
+		c.Breaks = p.older.exposure != unseen
 	}
-	if p.old.exposure == maybeFrozen && (needs == needsFigures || needs == needsOrder) && len(p.changes) == 0 {
+	if p.older.exposure == maybeFrozen && (needs == needsFigures || needs == needsOrder) && len(p.changes) == 0 {
 		c.Text += " (a break if it is @frozen, which the file does not show)"
 	}
 	p.changes = append(p.changes, c)
 	return &p.changes[len(p.changes)-1]
 }
 
-func (c *Change) measure(old, new int64) {
-	c.Old, c.New, c.weight = &old, &new, max(new-old, old-new)
+func (c *Change) measure(older, newer int64) {
+	c.Old, c.New, c.weight = &older, &newer, max(newer-older, older-newer)
 }
 
 func (p *layoutPair) compare() {
-	if p.old.kind != p.new.kind {
+	if p.older.kind != p.newer.kind {
 		return // Its declaration has changed, and so has the name of each of its symbols.
 	}
 	p.compareSizes()
 	switch {
-	case !p.old.knowsParts || !p.new.knowsParts:
+	case !p.older.knowsParts || !p.newer.knowsParts:
 		p.compareCopying()
-	case p.old.kind == metadata.KindEnum:
+	case p.older.kind == metadata.KindEnum:
 		p.compareCases()
 		p.compareCopying()
 	default:
@@ -117,65 +117,65 @@ func (p *layoutPair) compare() {
 }
 
 func (p *layoutPair) compareSizes() {
-	old, new := p.old, p.new
-	if old.size == nil || new.size == nil {
+	older, newer := p.older, p.newer
+	if older.size == nil || newer.size == nil {
 		return
 	}
-	restrided := old.copying != nil && new.copying != nil && old.copying.stride != new.copying.stride
-	if *old.size != *new.size {
-		kind, text := growth(*old.size, *new.size)
-		if old.kind == metadata.KindClass {
+	restrided := older.copying != nil && newer.copying != nil && older.copying.stride != newer.copying.stride
+	if *older.size != *newer.size {
+		kind, text := growth(*older.size, *newer.size)
+		if older.kind == metadata.KindClass {
 			text = "instances " + text
-		} else if restrided && (old.copying.stride != *old.size || new.copying.stride != *new.size) {
-			text += fmt.Sprintf(", and its stride from %d to %d", old.copying.stride, new.copying.stride)
+		} else if restrided && (older.copying.stride != *older.size || newer.copying.stride != *newer.size) {
+			text += fmt.Sprintf(", and its stride from %d to %d", older.copying.stride, newer.copying.stride)
 		}
-		p.add("size_"+kind, *new.size > *old.size, needsFigures, "%s", text).measure(*old.size, *new.size)
+		p.add("size_"+kind, *newer.size > *older.size, needsFigures, "%s", text).measure(*older.size, *newer.size)
 	} else if restrided {
-		kind, text := growth(old.copying.stride, new.copying.stride)
-		p.add("stride_"+kind, new.copying.stride > old.copying.stride, needsFigures, "its stride %s", text).measure(old.copying.stride, new.copying.stride)
+		kind, text := growth(older.copying.stride, newer.copying.stride)
+		p.add("stride_"+kind, newer.copying.stride > older.copying.stride, needsFigures, "its stride %s", text).measure(older.copying.stride, newer.copying.stride)
 	}
 }
 
-func growth(old, new int64) (verb, text string) {
-	if verb = "shrank"; new > old {
+func growth(older, newer int64) (verb, text string) {
+	if verb = "shrank"; newer > older {
 		verb = "grew"
 	}
-	return verb, fmt.Sprintf("%s from %d to %d bytes", verb, old, new)
+	return verb, fmt.Sprintf("%s from %d to %d bytes", verb, older, newer)
 }
 
 func (p *layoutPair) compareCopying() {
-	old, new := p.old.copying, p.new.copying
-	if old == nil || new == nil {
+	older, newer := p.older.copying, p.newer.copying
+	if older == nil || newer == nil {
 		return
 	}
-	if old.alignment != new.alignment && len(p.changes) == 0 {
-		p.add("alignment_changed", false, needsFigures, "its alignment went from %d to %d", old.alignment, new.alignment).measure(old.alignment, new.alignment)
+	if older.alignment != newer.alignment && len(p.changes) == 0 {
+		p.add("alignment_changed", false, needsFigures, "its alignment went from %d to %d", older.alignment, newer.alignment).measure(older.alignment, newer.alignment)
 	}
-	if new.isBoxed && !old.isBoxed {
+	if newer.isBoxed && !older.isBoxed {
 		p.add("boxed", true, needsFigures, "no longer fits inline in an existential")
-	} else if old.isBoxed && !new.isBoxed {
+	} else if older.isBoxed && !newer.isBoxed {
 		p.add("unboxed", false, needsFigures, "now fits inline in an existential")
 	}
 	switch {
-	case old.isTrivial && !new.isTrivial:
+	case older.isTrivial && !newer.isTrivial:
 		p.add("no_longer_trivial", true, needsFigures, "is no longer trivially copyable")
-	case new.isTrivial && !old.isTrivial:
+	case newer.isTrivial && !older.isTrivial:
 		p.add("now_trivial", false, needsFigures, "is now trivially copyable")
-	case old.retains >= 0 && new.retains >= 0 && old.retains != new.retains:
-		p.add("retains_changed", new.retains > old.retains, needsNothing, "the retains of a copy went from %d to %d", old.retains, new.retains).measure(old.retains, new.retains)
+	case older.retains >= 0 && newer.retains >= 0 && older.retains != newer.retains:
+		p.add("retains_changed", newer.retains > older.retains, needsNothing, "the retains of a copy went from %d to %d", older.retains, newer.retains).measure(older.retains, newer.retains)
 	}
 }
 
 // compareFields goes by offsets, or by places in the order where those are unknown.
 func (p *layoutPair) compareFields() {
 	var moved moves
-	needs, index := needsFigures, p.new.partIndex()
-	for i, was := range p.old.parts {
+	needs, index := needsFigures, p.newer.partIndex()
+	for i, was := range p.older.parts {
 		j, kept := index[was.name]
 		if !kept {
 			continue
 		}
-		switch is := p.new.parts[j]; {
+		switch is := p.newer.parts[j]; {
 		case was.offset == nil || is.offset == nil:
 			if i != j {
 				moved.add(was.name, "position", int64(i), int64(j))
@@ -193,7 +193,7 @@ func (p *layoutPair) compareFields() {
 // compareStorage finds a field that changed its type, or took the place of padding,
 // with no figure to show it. That matters only to callers.
 func (p *layoutPair) compareStorage() {
-	if p.old.exposure == fixed && !p.breaks() && !slices.EqualFunc(p.old.parts, p.new.parts, storedAlike) {
+	if p.older.exposure == fixed && !p.breaks() && !slices.EqualFunc(p.older.parts, p.newer.parts, storedAlike) {
 		p.add("fields_changed", false, needsOrder, "changed the number or the types of its stored properties")
 	}
 }
@@ -209,17 +209,17 @@ func storedAlike(a, b part) bool {
 func (p *layoutPair) compareCases() {
 	var renumbered moves
 	var recoded, lost []string
-	oldIndex, newIndex := p.old.partIndex(), p.new.partIndex()
-	for i, was := range p.old.parts {
+	oldIndex, newIndex := p.older.partIndex(), p.newer.partIndex()
+	for i, was := range p.older.parts {
 		j, kept := newIndex[was.name]
-		if !kept && i < len(p.new.parts) {
-			_, isOld := oldIndex[p.new.parts[i].name]
+		if !kept && i < len(p.newer.parts) {
+			_, isOld := oldIndex[p.newer.parts[i].name]
 			j, kept = i, !isOld // It was renamed.
 		}
 		switch {
-		case !kept || !storedAlike(was, p.new.parts[j]):
+		case !kept || !storedAlike(was, p.newer.parts[j]):
 			lost = append(lost, was.name)
-		case was.tag != nil && p.new.parts[j].tag != nil && i == j && !bytes.Equal(was.tag, p.new.parts[j].tag):
+		case was.tag != nil && p.newer.parts[j].tag != nil && i == j && !bytes.Equal(was.tag, p.newer.parts[j].tag):
 			recoded = append(recoded, was.name)
 		}
 		if kept && i != j {
@@ -230,46 +230,46 @@ func (p *layoutPair) compareCases() {
 	if recoded != nil && len(p.changes) == 0 {
 		p.add("case_recoded", true, needsFigures, "other bits now stand for %s", listSome(recoded))
 	}
-	if lost != nil && p.old.exposure == fixed && !p.breaks() {
+	if lost != nil && p.older.exposure == fixed && !p.breaks() {
 		p.add("cases_changed", false, needsOrder, "lost, or changed the payload of, %s", listSome(lost))
 	}
 }
 
 // compareExposure reports what changes for callers though no byte of a value moves.
 func (p *layoutPair) compareExposure() {
-	old, new := p.old, p.new
-	if len(old.ancestors) > 0 && old.exposure != unseen && new.exposure != unseen && !slices.Contains(new.ancestors, old.ancestors[0]) &&
-		(old.ancestors[0] != "__C.NSObject" || len(new.ancestors) == 0) { // Whatever ends a list may descend from that.
-		p.add("superclass_removed", true, needsName, "no longer inherits from %s", old.ancestors[0]).Aspect = ABI
+	older, newer := p.older, p.newer
+	if len(older.ancestors) > 0 && older.exposure != unseen && newer.exposure != unseen && !slices.Contains(newer.ancestors, older.ancestors[0]) &&
+		(older.ancestors[0] != "__C.NSObject" || len(newer.ancestors) == 0) { // Whatever ends a list may descend from that.
+		p.add("superclass_removed", true, needsName, "no longer inherits from %s", older.ancestors[0]).Aspect = ABI
 	}
 	// The way that a value is passed changes, under the same symbols.
-	isValue := old.kind == metadata.KindStruct || old.kind == metadata.KindEnum
+	isValue := older.kind == metadata.KindStruct || older.kind == metadata.KindEnum
 	switch {
-	case !isValue || old.kind == metadata.KindStruct && (!old.isProven || !new.isProven):
-	case old.exposure == fixed && new.exposure == resilient:
+	case !isValue || older.kind == metadata.KindStruct && (!older.isProven || !newer.isProven):
+	case older.exposure == fixed && newer.exposure == resilient:
 		p.add("no_longer_frozen", true, needsName, "is no longer frozen").Aspect = ABI
-	case old.exposure == resilient && new.exposure == fixed && old.kind == metadata.KindStruct:
+	case older.exposure == resilient && newer.exposure == fixed && older.kind == metadata.KindStruct:
 		p.add("now_frozen", true, needsName, "is now frozen, and so passed in registers").Aspect = ABI
 	}
 }
 
 // moves gathers the fields, cases or slots of one type that moved, as one change.
 type moves struct {
-	texts    []string
-	old, new int64 // Of the first.
+	texts        []string
+	older, newer int64 // Of the first.
 }
 
-func (m *moves) add(what, unit string, old, new int64) {
+func (m *moves) add(what, unit string, older, newer int64) {
 	if m.texts == nil {
-		m.old, m.new = old, new
+		m.older, m.newer = older, newer
 	}
-	m.texts = append(m.texts, fmt.Sprintf("%s from %s %d to %d", what, unit, old, new))
+	m.texts = append(m.texts, fmt.Sprintf("%s from %s %d to %d", what, unit, older, newer))
 }
 
 func (m *moves) report(p *layoutPair, kind string, needs dependence, verb string) {
 	if m.texts != nil {
 		c := p.add(kind, true, needs, "%s %s", verb, listSome(m.texts))
-		c.Old, c.New, c.weight = new(m.old), new(m.new), int64(len(m.texts))
+		c.Old, c.New, c.weight = new(m.older), new(m.newer), int64(len(m.texts))
 	}
 }
 

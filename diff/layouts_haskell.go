@@ -9,7 +9,7 @@ import (
 
 // compareConstructors compares the closures of Haskell's constructors, which GHC
 // compiles into every module that can see them.
-func compareConstructors(old, new *shape) (changes []Change) {
+func compareConstructors(older, newer *shape) (changes []Change) {
 	byName := matcher[dump.Constructor]{
 		key: func(c *dump.Constructor) string {
 			name, _ := ghc.SplitUnit(c.Package)
@@ -17,12 +17,12 @@ func compareConstructors(old, new *shape) (changes []Change) {
 		},
 		content: func(c *dump.Constructor) string { return fmt.Sprint(c.Tag, c.Pointers, c.NonPointers) },
 	}
-	byName.match(old.constructors, new.constructors, func(was, is *dump.Constructor) {
+	byName.match(older.constructors, newer.constructors, func(was, is *dump.Constructor) {
 		if was == nil || is == nil {
 			return
 		}
 		add := func(kind, text string, regression bool, from, to int64) {
-			c := Change{Aspect: Layout, Kind: kind, Subject: is.Name, Text: text, Regression: regression, Breaks: old.exports.addresses[was.Address]}
+			c := Change{Aspect: Layout, Kind: kind, Subject: is.Name, Text: text, Regression: regression, Breaks: older.exports.addresses[was.Address]}
 			c.measure(from, to)
 			changes = append(changes, c)
 		}

@@ -37,20 +37,20 @@ func slotIndex(slots []slot) (index map[string]slot, allNamed bool) {
 
 // compareSlots compares the vtables that two classes introduce, or two protocols' witness tables.
 func (p *layoutPair) compareSlots() {
-	old, new := p.old.slots, p.new.slots
-	if len(old)+len(new) == 0 {
+	older, newer := p.older.slots, p.newer.slots
+	if len(older)+len(newer) == 0 {
 		return
 	}
-	oldIndex, oldNamed := slotIndex(old)
-	newIndex, _ := slotIndex(new)
+	oldIndex, oldNamed := slotIndex(older)
+	newIndex, _ := slotIndex(newer)
 	var moved moves
-	for i, was := range old {
+	for i, was := range older {
 		is, kept := newIndex[was.key]
 		switch {
 		case kept && oldIndex[was.key].position == was.position:
 		// With no name to go by, a slot is followed only if the whole table has shifted.
-		case len(old) == len(new) && was.kind == new[i].kind && (was.key == "" || new[i].key == ""):
-			is = new[i]
+		case len(older) == len(newer) && was.kind == newer[i].kind && (was.key == "" || newer[i].key == ""):
+			is = newer[i]
 		default:
 			continue
 		}
@@ -59,22 +59,22 @@ func (p *layoutPair) compareSlots() {
 		}
 	}
 	kind := "vtable_slot_moved"
-	if p.old.kind == metadata.KindProtocol {
+	if p.older.kind == metadata.KindProtocol {
 		kind = "witness_slot_moved"
 	}
 	moved.report(p, kind, needsOrder, "moved")
 	if moved.texts == nil {
 		p.compareUnnamedSlots(kind)
 	}
-	if p.old.kind == metadata.KindProtocol {
+	if p.older.kind == metadata.KindProtocol {
 		p.compareRequirements(oldIndex, oldNamed)
 	}
 }
 
 // compareUnnamedSlots finds the moves that only the start of a table or the kinds of its slots show.
 func (p *layoutPair) compareUnnamedSlots(kind string) {
-	for i, was := range p.old.slots[:min(len(p.old.slots), len(p.new.slots))] {
-		switch is := p.new.slots[i]; {
+	for i, was := range p.older.slots[:min(len(p.older.slots), len(p.newer.slots))] {
+		switch is := p.newer.slots[i]; {
 		case was.key != "" && is.key != "":
 		case was.position != is.position:
 			p.add(kind, true, needsOrder, "its own slots start at %d, not %d", is.position-int64(i), was.position-int64(i))
@@ -90,26 +90,26 @@ func (p *layoutPair) compareUnnamedSlots(kind string) {
 // can no longer do. A resilient protocol's defaults are filled in at run time, and
 // each requirement of one has a symbol, whose loss is reported as such.
 func (p *layoutPair) compareRequirements(oldIndex map[string]slot, oldNamed bool) {
-	if p.old.exposure == unseen || p.new.exposure == unseen {
+	if p.older.exposure == unseen || p.newer.exposure == unseen {
 		return
 	}
-	isNeeded := func(s slot) bool { return !s.hasDefault || p.old.exposure == fixed }
+	isNeeded := func(s slot) bool { return !s.hasDefault || p.older.exposure == fixed }
 	needed := func(slots []slot) []slot {
 		return slices.DeleteFunc(slices.Clone(slots), func(s slot) bool { return !isNeeded(s) })
 	}
 	var added []string
-	for _, s := range needed(p.new.slots) {
+	for _, s := range needed(p.newer.slots) {
 		if _, had := oldIndex[s.key]; s.key != "" && !had && (oldNamed || !s.kind.IsFunction()) {
 			added = append(added, s.label())
 		}
 	}
-	old, new := int64(len(p.old.slots)), int64(len(p.new.slots))
+	older, newer := int64(len(p.older.slots)), int64(len(p.newer.slots))
 	switch {
 	case added != nil:
 		p.add("requirement_added", true, needsName, "conformers must now supply %s", listSome(added)).Aspect = ABI
-	case len(needed(p.new.slots)) > len(needed(p.old.slots)):
-		p.add("requirement_added", true, needsName, "conformers must now supply %d entries of a witness table, not %d", len(needed(p.new.slots)), len(needed(p.old.slots))).Aspect = ABI
-	case new < old && p.old.exposure == fixed:
-		p.add("requirement_removed", true, needsName, "its witness table went from %d to %d entries", old, new).Aspect = ABI
+	case len(needed(p.newer.slots)) > len(needed(p.older.slots)):
+		p.add("requirement_added", true, needsName, "conformers must now supply %d entries of a witness table, not %d", len(needed(p.newer.slots)), len(needed(p.older.slots))).Aspect = ABI
+	case newer < older && p.older.exposure == fixed:
+		p.add("requirement_removed", true, needsName, "its witness table went from %d to %d entries", older, newer).Aspect = ABI
 	}
 }

@@ -15,15 +15,15 @@ import (
 )
 
 // kit returns the old and the new version of the library in testdata/shapes, built as base says.
-func kit(base testenv.Fixture, evolution bool) (old, new testenv.Fixture) {
+func kit(base testenv.Fixture, evolution bool) (older, newer testenv.Fixture) {
 	base.Module, base.Kind = "Kit", testenv.Library
 	base.Sources = []string{"testdata/shapes/Kit.swift", "testdata/shapes/Other.swift"}
 	if evolution {
 		base.Flags = []string{"-enable-library-evolution"}
 	}
-	old, new = base, base
-	new.Flags = slices.Concat(base.Flags, []string{"-DNEW"})
-	return old, new
+	older, newer = base, base
+	newer.Flags = slices.Concat(base.Flags, []string{"-DNEW"})
+	return older, newer
 }
 
 func shapeAt(t testing.TB, path string) *shape {
@@ -35,9 +35,9 @@ func shapeAt(t testing.TB, path string) *shape {
 	return s
 }
 
-func shapeChanges(t *testing.T, old, new testenv.Fixture) []Change {
+func shapeChanges(t *testing.T, older, newer testenv.Fixture) []Change {
 	t.Helper()
-	return compareShapes(shapeAt(t, testenv.Build(t, old)), shapeAt(t, testenv.Build(t, new)))
+	return compareShapes(shapeAt(t, testenv.Build(t, older)), shapeAt(t, testenv.Build(t, newer)))
 }
 
 // assertChanges checks the changes of some aspects. Each line of want is a subject, then a kind
@@ -136,8 +136,8 @@ func TestLayoutsAndABI(t *testing.T) {
 				if build.slow {
 					testenv.Slow(t)
 				}
-				old, new := kit(build.Fixture, evolution)
-				assertChanges(t, shapeChanges(t, old, new), want, ABI, Layout)
+				older, newer := kit(build.Fixture, evolution)
+				assertChanges(t, shapeChanges(t, older, newer), want, ABI, Layout)
 			})
 		}
 	}
@@ -148,8 +148,8 @@ func TestBreaksAreThoseOfARealClient(t *testing.T) {
 	testenv.Slow(t)
 	for _, evolution := range []bool{false, true} {
 		t.Run(fmt.Sprint("evolution=", evolution), func(t *testing.T) {
-			old, new := kit(testenv.Fixture{}, evolution)
-			client := testenv.Build(t, testenv.Fixture{Sources: []string{"testdata/shapes/Client.swift"}, Libraries: []testenv.Fixture{old}})
+			older, newer := kit(testenv.Fixture{}, evolution)
+			client := testenv.Build(t, testenv.Fixture{Sources: []string{"testdata/shapes/Client.swift"}, Libraries: []testenv.Fixture{older}})
 			works := func(library testenv.Fixture, subject string) bool {
 				cmd := exec.CommandContext(t.Context(), client, subject)
 				cmd.Dir = t.TempDir()
@@ -157,14 +157,14 @@ func TestBreaksAreThoseOfARealClient(t *testing.T) {
 				return cmd.Run() == nil
 			}
 			breaks := map[string]bool{}
-			for _, c := range shapeChanges(t, old, new) {
+			for _, c := range shapeChanges(t, older, newer) {
 				breaks[c.Subject] = breaks[c.Subject] || c.Breaks
 			}
 			subjects := strings.Split(strings.TrimSpace(testenv.Output(t, client)), "\n")
 			for _, subject := range subjects {
-				if !works(old, subject) {
+				if !works(older, subject) {
 					t.Errorf("%s does not work with the old library", subject)
-				} else if broke := !works(new, subject); broke != breaks["Kit."+subject] {
+				} else if broke := !works(newer, subject); broke != breaks["Kit."+subject] {
 					t.Errorf("%s: the client broke: %t; reported: %t", subject, broke, !broke)
 				}
 			}
@@ -174,9 +174,9 @@ func TestBreaksAreThoseOfARealClient(t *testing.T) {
 }
 
 func TestLayoutTexts(t *testing.T) {
-	old, new := kit(testenv.Fixture{}, false)
+	older, newer := kit(testenv.Fixture{}, false)
 	var got []string
-	for _, c := range shapeChanges(t, old, new) {
+	for _, c := range shapeChanges(t, older, newer) {
 		got = append(got, c.Subject+" "+c.Text)
 	}
 	for _, want := range []string{

@@ -18,8 +18,7 @@ type shape struct {
 	types        []*typeLayout
 	constructors []*dump.Constructor
 
-	problems []string // What could not be read.
-	notes    []string // What this build cannot tell.
+	notes []string // What this build cannot tell.
 }
 
 // readShape reads the shape of p, looking in search for the libraries that its layouts depend on.
@@ -48,7 +47,7 @@ func readShape(p *program.Program, search program.Search) (*shape, error) {
 	}
 	err := memory.Guard(func() error {
 		s.types = append(s.types, objcLayouts(report)...)
-		s.constructors, s.problems = report.Constructors, p.Problems()
+		s.constructors = report.Constructors
 		if p.Image.Stripped() && len(p.Swift().Types) > 0 {
 			s.note(p, "is stripped: a Swift member whose name it has lost counts as neither added nor removed")
 		}
@@ -62,11 +61,11 @@ func (s *shape) note(p *program.Program, format string, args ...any) {
 }
 
 // compareShapes returns the changes to declarations, layouts and exports.
-func compareShapes(old, new *shape) []Change {
+func compareShapes(older, newer *shape) []Change {
 	return slices.Concat(
-		compareExports(old.exports, new.exports),
-		compareLayouts(old.types, new.types),
-		compareConstructors(old, new),
-		compareDeclarations(old.declarations, new.declarations),
+		compareExports(older.exports, newer.exports),
+		compareLayouts(older.types, newer.types),
+		compareConstructors(older, newer),
+		compareDeclarations(older.declarations, newer.declarations),
 	)
 }
