@@ -48,7 +48,7 @@ func parseELF(img *Image) (tables, error) {
 	case elf.ET_REL:
 		img.Kind = Object
 	case elf.ET_CORE:
-		return nil, &UnsupportedError{"an ELF core dump", "name the program that it came from"}
+		return nil, ErrCore
 	default:
 		return nil, &UnsupportedError{fmt.Sprintf("an ELF file of type %#x", header.Type), adviceFormats}
 	}

@@ -13,6 +13,9 @@ type UnsupportedError struct {
 
 func (e *UnsupportedError) Error() string { return "it is " + e.What + "; " + e.Advice }
 
+// ErrCore says that a file is an ELF core, which package process reads.
+var ErrCore error = &UnsupportedError{"an ELF core dump", "name the program that it came from"}
+
 const (
 	adviceFormats = "only ELF and Mach-O executables and libraries are read"
 	adviceCPUs    = "only 64-bit little-endian code for x86-64 and arm64 is read"

@@ -67,6 +67,7 @@ unusable input; 3 a report was printed, but part of the input was damaged.`,
 		newPrintCommand(),
 		newSizeCommand(),
 		newTraceCommand(),
+		newWebCommand(),
 	)
 	return root
 }

@@ -1,0 +1,107 @@
+// Starts the page, and shows the view that the address names.
+
+import { fetchReport } from "./lib/api.js";
+import { byId, fill, h } from "./lib/dom.js";
+import { empty, failure } from "./lib/region.js";
+import { currentRoute, href } from "./lib/route.js";
+import { offerThemes } from "./lib/theme.js";
+
+/**
+ * What the server was started on.
+ * @typedef {object} Subject
+ * @property {string} name
+ * @property {boolean} has_heap
+ */
+
+/**
+ * A view is mounted when the user comes to it, and then told of each address within
+ * it, the first included. The signal ends when the user leaves.
+ * @typedef {(root: HTMLElement, subject: Subject, signal: AbortSignal) => (parameters: URLSearchParams) => void} Mount
+ */
+
+/**
+ * Each view is fetched when first wanted, so that the first one waits for no other.
+ * @type {Map<string, () => Promise<{mount: Mount}>>}
+ */
+const views = new Map(
+  Object.entries({
+    "": () => import("./views/overview.js"),
+  }),
+);
+
+const tabs = [
+  { title: "Overview", view: "" },
+  { title: "Types", view: "types" },
+  { title: "Code", view: "code" },
+  { title: "Size", view: "size" },
+  { title: "Heap", view: "heap/census", needsHeap: true },
+];
+
+/** @type {{view: string, left: AbortController, update: Promise<ReturnType<Mount>>} | undefined} */
+let shown;
+
+/**
+ * @param {string} view
+ * @param {Subject} subject
+ * @param {AbortSignal} signal
+ */
+async function enter(view, subject, signal) {
+  const root = h("div", { class: "view" });
+  fill(byId("view"), root);
+  const module = await views.get(view)?.();
+  if (!module) fill(root, empty("There is no such view."));
+  return module && !signal.aborted ? module.mount(root, subject, signal) : () => {};
+}
+
+/** @param {Subject} subject */
+async function follow(subject) {
+  const { view, parameters } = currentRoute();
+  if (shown?.view !== view) {
+    shown?.left.abort();
+    const left = new AbortController();
+    shown = { view, left, update: enter(view, subject, left.signal) };
+    markTab(view, subject);
+  }
+  (await shown.update)(parameters);
+}
+
+/**
+ * @param {string} view
+ * @param {Subject} subject
+ */
+function markTab(view, subject) {
+  const current = tabs.findIndex((tab) => tab.view.split("/")[0] === view.split("/")[0]);
+  for (const [i, link] of [...byId("views").children].entries()) link.ariaCurrent = i === current ? "page" : null;
+  document.title = [tabs[current]?.title, subject.name, "bonnet"].filter(Boolean).join(" · ");
+}
+
+/** @param {Subject} subject */
+function drawTabs(subject) {
+  const offered = tabs.filter((tab) => subject.has_heap || !tab.needsHeap);
+  fill(
+    byId("views"),
+    offered.map((tab, i) => h("a", { href: href(tab.view), title: `Press ${i + 1}`, "aria-keyshortcuts": i + 1 }, tab.title)),
+  );
+  addEventListener("keydown", (event) => {
+    const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+    const tab = offered[Number(event.key) - 1];
+    if (tab && !isTyping && !event.ctrlKey && !event.metaKey && !event.altKey) location.assign(href(tab.view));
+  });
+}
+
+/** @param {unknown} error */
+function fail(error) {
+  fill(byId("view"), failure(error));
+}
+
+async function start() {
+  offerThemes(byId("theme"));
+  /** @type {Subject} */
+  const subject = await fetchReport("subject");
+  fill(byId("subject"), subject.name);
+  drawTabs(subject);
+  addEventListener("hashchange", () => follow(subject).catch(fail));
+  await follow(subject);
+}
+
+start().catch(fail);
