@@ -164,18 +164,10 @@ func (b *openBuild) open(in *input, path string, out *output) (err error) {
 		b.program, err = in.compile(path)
 		return err
 	}
-	if b.images, err = in.selectImages(path); err != nil {
+	if b.program, b.images, err = in.openOne(path); err != nil {
 		return err
 	}
-	members := b.images.members
-	if len(members) > 1 {
-		return fmt.Errorf("%s holds %d images, such as %s; choose one with --image", path, len(members), members[0].Path())
-	}
-	if err := out.spare(members[0].Path()); err != nil {
-		return err
-	}
-	b.program, err = b.images.open(members[0])
-	return err
+	return out.spare(b.images.members[0].Path())
 }
 
 func (b *openBuild) close() {

@@ -91,6 +91,22 @@ func (in *input) selectImages(path string) (*selection, error) {
 	return s, nil
 }
 
+// openOne opens the only image of a FILE, for a command that cannot take several.
+// The caller closes the program, and then the selection.
+func (in *input) openOne(path string) (*program.Program, *selection, error) {
+	s, err := in.selectImages(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	var p *program.Program
+	if len(s.members) > 1 {
+		err = fmt.Errorf("%s holds %d images, such as %s; choose one with --image", path, len(s.members), s.members[0].Path())
+	} else if p, err = s.open(s.members[0]); err == nil {
+		return p, s, nil
+	}
+	return nil, nil, errors.Join(err, s.Close())
+}
+
 // withChoices adds to an error the names that --image could take.
 func withChoices(err error) error {
 	const shown = 20

@@ -4,12 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/internal/web"
 	"github.com/bonnet/bonnet/program"
+	"github.com/bonnet/bonnet/swift/compiler"
 )
 
 type webCommand struct {
@@ -46,11 +49,16 @@ A process is copied once, at the start, and runs on.`,
 }
 
 func (c *webCommand) run(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 && !cmd.Flags().Changed("pid") {
+		return usageError(cmd, "web needs a FILE, a core file or -p PID")
+	}
+	if c.in.all {
+		return usageError(cmd, "web shows one image; choose it with --image")
+	}
 	if err := c.target.only(cmd, args); err != nil {
 		return err
 	}
-	// Nothing is closed: the server ends with the process, perhaps in the middle of an analysis.
-	subject, err := c.openFile()
+	subject, err := c.open()
 	if err != nil {
 		return err
 	}
@@ -58,34 +66,56 @@ func (c *webCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Println(server.URL())
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	defer onInterrupt(func(exitStatus) { cancel() })()
+	defer onInterrupt(func(exitStatus) {
+		if subject.Source == nil {
+			os.Exit(0) // An analysis is not worth waiting for, but a compiler has files to clear up.
+		}
+		cancel()
+	})()
+	if _, err := fmt.Println(server.URL()); err != nil {
+		return err
+	}
+	if !c.noOpen {
+		go func() {
+			if err := openBrowser(server.LaunchURL()); err != nil {
+				warn("open that address yourself, as no browser could be started: %v", err)
+			}
+		}()
+	}
 	return server.Serve(ctx)
 }
 
-func (c *webCommand) openFile() (web.Subject, error) {
-	if c.target.pid != 0 {
-		return c.openTarget(fmt.Sprint("process ", c.target.pid))
-	}
+// open returns a subject that stays open until the process ends.
+func (c *webCommand) open() (web.Subject, error) {
 	path := c.target.core
-	s, err := c.in.selectImages(path)
-	var p *program.Program
-	if err == nil {
-		p, err = s.open(s.members[0])
+	subject := web.Subject{Name: filepath.Base(path), Search: c.in.search()}
+	var err error
+	switch {
+	case c.target.pid != 0:
+		return c.openTarget(subject)
+	case compiler.IsSource(path):
+		subject.Source = new(c.in.source(path))
+		return subject, subject.Source.Check()
 	}
+	subject.Program, _, err = c.in.openOne(path)
 	if errors.Is(err, image.ErrCore) {
 		c.target.options.Sysroot = c.in.sysroot
-		return c.openTarget(path)
+		return c.openTarget(subject)
 	}
-	return web.Subject{Name: path, Program: p, Search: c.in.search()}, err
+	return subject, err
 }
 
-func (c *webCommand) openTarget(name string) (web.Subject, error) {
-	p, err := c.target.snapshot()
-	if err != nil {
-		return web.Subject{}, err
+func (c *webCommand) openTarget(subject web.Subject) (_ web.Subject, err error) {
+	if subject.Process, err = c.target.snapshot(); err != nil {
+		return subject, err
 	}
-	return web.Subject{Name: name, Program: program.New(p.Modules[0].Image), Process: p, Search: c.in.search()}, nil
+	_ = warnOfProblems(subject.Process) // The page shows them too.
+	executable := subject.Process.Modules[0]
+	if c.target.pid != 0 {
+		subject.Name = fmt.Sprintf("%s (%d)", filepath.Base(executable.Path), c.target.pid)
+	}
+	subject.Program = program.New(executable.Image)
+	return subject, c.in.chooseDebugFile(subject.Program)
 }

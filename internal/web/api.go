@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -16,15 +17,15 @@ type endpoint func(*request) (report any, err error)
 
 func endpoints() map[string]endpoint {
 	return map[string]endpoint{
-		"subject": subjectReport,
-		"info":    infoReport,
+		"info": infoReport,
 	}
 }
 
 // api is what lasts from one request to the next.
 type api struct {
 	subject  Subject
-	build    *build
+	binary   *build    // nil for a source file.
+	follower *follower // nil for a binary.
 	heapMemo memo
 
 	// Each request holds reading, and finish takes it for good.
@@ -32,22 +33,24 @@ type api struct {
 }
 
 func newAPI(subject Subject) *api {
-	return &api{subject: subject, build: &build{Program: subject.Program}}
+	if subject.Source != nil {
+		return &api{subject: subject, follower: &follower{source: *subject.Source}}
+	}
+	return &api{subject: subject, binary: &build{Program: subject.Program}}
 }
 
-func (a *api) serve(mux *http.ServeMux) {
+// serve adds the endpoints. Work that requests share, such as compiling, lasts until ctx ends.
+func (a *api) serve(ctx context.Context, mux *http.ServeMux) {
+	mux.HandleFunc("GET /api/subject", a.describeSubject)
 	for name, report := range endpoints() {
-		mux.HandleFunc("GET /api/"+name, func(w http.ResponseWriter, r *http.Request) { a.answer(w, r, report) })
+		mux.HandleFunc("GET /api/"+name, func(w http.ResponseWriter, r *http.Request) { a.answer(ctx, w, r, report) })
 	}
 }
 
 // finish waits for the requests under way, and admits no more.
-func (a *api) finish() error {
-	a.reading.Lock()
-	return nil
-}
+func (a *api) finish() { a.reading.Lock() }
 
-func (a *api) answer(w http.ResponseWriter, r *http.Request, report endpoint) {
+func (a *api) answer(ctx context.Context, w http.ResponseWriter, r *http.Request, report endpoint) {
 	if !a.reading.TryRLock() {
 		panic(http.ErrAbortHandler)
 	}
@@ -55,7 +58,7 @@ func (a *api) answer(w http.ResponseWriter, r *http.Request, report endpoint) {
 	w.Header().Set("Content-Type", "application/json")
 	// A report borrows from the mapped file, so it is encoded under the guard too.
 	err := memory.Guard(func() error {
-		q, err := a.newRequest(r, w.Header())
+		q, err := a.newRequest(ctx, r, w.Header())
 		if err != nil {
 			return err
 		}
@@ -89,12 +92,20 @@ func notFound(format string, args ...any) error {
 	return &refusal{fmt.Errorf(format, args...), http.StatusNotFound}
 }
 
-// subjectReport tells the page which views there are. It reads nothing.
-func subjectReport(q *request) (any, error) {
-	return &struct {
-		Name    string `json:"name"`
-		HasHeap bool   `json:"has_heap"`
-	}{q.subject.Name, q.subject.Process != nil}, nil
+// describeSubject tells the page which views there are, and when a source file is saved.
+// It waits for no analysis.
+func (a *api) describeSubject(w http.ResponseWriter, _ *http.Request) {
+	described := struct {
+		Name     string `json:"name"`
+		HasHeap  bool   `json:"has_heap"`
+		IsSource bool   `json:"is_source"`
+		Revision string `json:"revision,omitempty"`
+	}{Name: a.subject.Name, HasHeap: a.subject.Process != nil, IsSource: a.follower != nil}
+	if described.IsSource {
+		described.Revision, _ = a.follower.current()
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_ = render.JSON(w, &described) // the browser may have gone
 }
 
 func infoReport(q *request) (any, error) {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -13,16 +14,22 @@ const defaultPage = 1000
 type request struct {
 	*api
 	url.Values
+	build         *build
 	offset, limit int // A limit of 0 is none.
 	header        http.Header
 }
 
-func (a *api) newRequest(r *http.Request, header http.Header) (q *request, err error) {
-	q = &request{api: a, Values: r.URL.Query(), header: header}
+func (a *api) newRequest(ctx context.Context, r *http.Request, header http.Header) (q *request, err error) {
+	q = &request{api: a, Values: r.URL.Query(), build: a.binary, header: header}
 	if q.offset, err = q.number("offset", 0); err != nil {
 		return nil, err
 	}
-	q.limit, err = q.number("limit", defaultPage)
+	if q.limit, err = q.number("limit", defaultPage); err != nil {
+		return nil, err
+	}
+	if a.follower != nil {
+		q.build, err = a.follower.build(ctx, q.Get("optimize"))
+	}
 	return q, err
 }
 

@@ -11,12 +11,14 @@ import (
 
 	"github.com/bonnet/bonnet/process"
 	"github.com/bonnet/bonnet/program"
+	"github.com/bonnet/bonnet/swift/compiler"
 )
 
 // A Subject is what a server shows. It must stay open for as long as the server.
 type Subject struct {
 	Name    string           // As the user gave it.
 	Program *program.Program // Of a process, its executable.
+	Source  *compiler.Source // A file to follow as it is saved, in place of Program.
 	Process *process.Process // nil unless there is a heap to show.
 	Search  program.Search
 }
@@ -52,12 +54,13 @@ func (s *Server) urlWith(token string) string {
 func (s *Server) Serve(ctx context.Context) error {
 	mux := http.NewServeMux()
 	servePage(mux, s.guard.token)
-	s.api.serve(mux)
+	s.api.serve(ctx, mux)
 	server := &http.Server{Handler: s.guard.around(mux), ReadHeaderTimeout: 10 * time.Second}
 	defer context.AfterFunc(ctx, func() { _ = s.listener.Close() })()
 	if err := server.Serve(s.listener); ctx.Err() == nil {
 		return err
 	}
 	_ = server.Close() // it would only complain of the listener
-	return s.api.finish()
+	s.api.finish()
+	return nil
 }

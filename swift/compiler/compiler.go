@@ -90,12 +90,23 @@ func (s Source) load(path string, opts image.Options) (*image.Image, error) {
 	return image.Parse(s.Path, data, opts)
 }
 
-// compile runs swiftc in a private folder, which lasts until read returns.
-func (s Source) compile(ctx context.Context, mode string, read func(output string) error) error {
+// Check returns the reason why the source could not be compiled, whatever it holds.
+func (s Source) Check() error {
 	if info, err := os.Stat(s.Path); err != nil {
 		return err
 	} else if !info.Mode().IsRegular() {
 		return fmt.Errorf("%s: it is not a regular file", s.Path)
+	}
+	if _, err := exec.LookPath("swiftc"); err != nil {
+		return fmt.Errorf("%s: %w", s.Path, ErrMissing)
+	}
+	return nil
+}
+
+// compile runs swiftc in a private folder, which lasts until read returns.
+func (s Source) compile(ctx context.Context, mode string, read func(output string) error) error {
+	if err := s.Check(); err != nil {
+		return err
 	}
 	text, err := os.ReadFile(s.Path)
 	if err != nil {
@@ -105,10 +116,6 @@ func (s Source) compile(ctx context.Context, mode string, read func(output strin
 	if err != nil {
 		return err
 	}
-	swiftc, err := exec.LookPath("swiftc")
-	if err != nil {
-		return fmt.Errorf("%s: %w", s.Path, ErrMissing)
-	}
 	folder, err := os.MkdirTemp("", "bonnet-")
 	if err != nil {
 		return err
@@ -117,10 +124,10 @@ func (s Source) compile(ctx context.Context, mode string, read func(output strin
 
 	output := filepath.Join(folder, "output")
 	args := slices.Concat([]string{input, mode, "-O", "-module-name", defaultModule}, keepingFlags(text), s.Flags, []string{"-o", output})
-	err = run(ctx, swiftc, folder, args)
+	err = run(ctx, folder, args)
 	// A lone file is taken for top-level code, which @main cannot be mixed with.
 	if failed, ok := errors.AsType[*Error](err); ok && strings.Contains(failed.Diagnostics, "'main' attribute cannot be used") {
-		err = run(ctx, swiftc, folder, append([]string{"-parse-as-library"}, args...))
+		err = run(ctx, folder, append([]string{"-parse-as-library"}, args...))
 	}
 	if err != nil {
 		return err
@@ -147,9 +154,9 @@ func operand(path string) (string, error) {
 	return path, nil
 }
 
-func run(ctx context.Context, swiftc, folder string, args []string) error {
+func run(ctx context.Context, folder string, args []string) error {
 	var diagnostics bytes.Buffer
-	cmd := exec.CommandContext(ctx, swiftc, args...)
+	cmd := exec.CommandContext(ctx, "swiftc", args...)
 	cmd.Env = append(os.Environ(), "TMPDIR="+folder)
 	cmd.Stdout, cmd.Stderr = &diagnostics, &diagnostics
 	cmd.WaitDelay = 2 * time.Second
@@ -160,7 +167,7 @@ func run(ctx context.Context, swiftc, folder string, args []string) error {
 	case err != nil && diagnostics.Len() > 0:
 		return &Error{diagnostics.String(), err}
 	case err != nil:
-		return fmt.Errorf("%s: %w", swiftc, err)
+		return fmt.Errorf("%s: %w", cmd.Path, err)
 	}
 	return nil
 }

@@ -11,6 +11,8 @@ import { offerThemes } from "./lib/theme.js";
  * @typedef {object} Subject
  * @property {string} name
  * @property {boolean} has_heap
+ * @property {boolean} is_source
+ * @property {string} [revision] of a source file; it changes when the file is saved
  */
 
 /**
@@ -28,6 +30,8 @@ const views = new Map(
     "": () => import("./views/overview.js"),
   }),
 );
+
+const saveCheckMs = 250;
 
 const tabs = [
   { title: "Overview", view: "" },
@@ -89,6 +93,23 @@ function drawTabs(subject) {
   });
 }
 
+/**
+ * Draws the view afresh each time that the source file is saved.
+ * @param {Subject} subject
+ */
+async function followSaves(subject) {
+  for (let revision = subject.revision; ; ) {
+    await new Promise((resume) => setTimeout(resume, saveCheckMs));
+    /** @type {Subject} */
+    const now = await fetchReport("subject");
+    if (now.revision === revision) continue;
+    revision = now.revision;
+    shown?.left.abort();
+    shown = undefined;
+    await follow(subject);
+  }
+}
+
 /** @param {unknown} error */
 function fail(error) {
   fill(byId("view"), failure(error));
@@ -100,8 +121,10 @@ async function start() {
   const subject = await fetchReport("subject");
   fill(byId("subject"), subject.name);
   drawTabs(subject);
+  if (subject.is_source && !location.hash) history.replaceState(null, "", href("code"));
   addEventListener("hashchange", () => follow(subject).catch(fail));
   await follow(subject);
+  if (subject.is_source) await followSaves(subject);
 }
 
 start().catch(fail);

@@ -1,0 +1,8 @@
+//go:build unix
+
+package cli
+
+import "syscall"
+
+// outlivingInterrupts keeps the Ctrl-C that stops bonnet from closing the browser too.
+func outlivingInterrupts() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
