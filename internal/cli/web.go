@@ -18,7 +18,7 @@ import (
 type webCommand struct {
 	in     input
 	target target
-	port   int
+	port   uint16
 	noOpen bool
 }
 
@@ -43,7 +43,7 @@ A process is copied once, at the start, and runs on.`,
 	flags := cmd.Flags()
 	flags.IntVarP(&c.target.pid, "pid", "p", 0, "read the running process `PID`, in place of a file")
 	flags.StringVar(&c.target.options.Executable, "exe", "", "take the core's program from `FILE`")
-	flags.IntVar(&c.port, "port", 0, "listen on `PORT` of 127.0.0.1 (default any free one)")
+	flags.Uint16Var(&c.port, "port", 0, "listen on `PORT` of 127.0.0.1 (default any free one)")
 	flags.BoolVar(&c.noOpen, "no-open", false, "do not open the browser")
 	return cmd
 }

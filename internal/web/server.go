@@ -31,8 +31,8 @@ type Server struct {
 }
 
 // Listen opens a port of 127.0.0.1, or any free one if port is 0.
-func Listen(subject Subject, port int) (*Server, error) {
-	listener, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port})
+func Listen(subject Subject, port uint16) (*Server, error) {
+	listener, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: int(port)})
 	if err != nil {
 		return nil, fmt.Errorf("cannot serve: %w", err)
 	}

@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"bufio"
+	"encoding/json"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/bonnet/bonnet/internal/testenv"
+)
+
+// startWeb returns the address that bonnet web prints. Ctrl-C must end it cleanly.
+func startWeb(t *testing.T, args ...string) string {
+	cmd := exec.Command("bonnet", append([]string{"web"}, args...)...)
+	cmd.Stderr = t.Output()
+	out, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		_ = cmd.Process.Signal(os.Interrupt)
+		if err := cmd.Wait(); err != nil {
+			t.Error(err)
+		}
+	})
+	line, err := bufio.NewReader(out).ReadString('\n')
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.TrimSpace(line)
+}
+
+func TestWebTakesEachKindOfSubject(t *testing.T) {
+	planted := testenv.Start(t, testenv.Build(t, testenv.Fixture{Sources: []string{"../../swift/objects/testdata/planted.swift"}, Optimize: true, Strip: true}), nil)
+	type subject struct {
+		HasHeap  bool `json:"has_heap"`
+		IsSource bool `json:"is_source"`
+	}
+	for argument, want := range map[string]subject{
+		"../../examples/shop":            {},
+		"../../examples/shop.swift":      {IsSource: true},
+		"-p" + strconv.Itoa(planted.PID): {HasHeap: true},
+		planted.Core(t):                  {HasHeap: true},
+	} {
+		response, err := http.Get(strings.Replace(startWeb(t, argument, "--no-open"), "/?", "/api/subject?", 1))
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got subject
+		if err := json.NewDecoder(response.Body).Decode(&got); err != nil || got != want {
+			t.Errorf("%s: got %+v and %v", argument, got, err)
+		}
+		_ = response.Body.Close()
+	}
+}
+
+func TestWebKeepsItsTokenOffTheBrowsersCommandLine(t *testing.T) {
+	opener := filepath.Join(t.TempDir(), "opener")
+	if err := os.WriteFile(opener, []byte("#!/bin/sh\nprintf %s \"$1\" >\"$0.pipe\"\n"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := syscall.Mkfifo(opener+".pipe", 0o600); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("BROWSER", opener)
+	printed := startWeb(t, "../../examples/shop")
+	opened, err := os.ReadFile(opener + ".pipe")
+	if err != nil || string(opened) == printed {
+		t.Fatalf("the browser was given %s, with %v", opened, err)
+	}
+	response, err := http.Get(string(opened))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	if arrived := response.Request.URL.String(); arrived != printed {
+		t.Errorf("it arrives at %s, not %s", arrived, printed)
+	}
+}
