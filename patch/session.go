@@ -182,9 +182,6 @@ func (s *Session) Change(change func() error) error {
 	}
 	s.stopped = true
 	defer s.release()
-	if err := s.hideInterruptions(); err != nil {
-		return err
-	}
 	return change()
 }
 

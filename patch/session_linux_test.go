@@ -81,7 +81,7 @@ func inSyscall(t *testing.T, s *Session, number uint64, do func() error) {
 func TestStopsDoNotInterruptASend(t *testing.T) {
 	_, s := attachTo(t, waitingFixture, "sending")
 	for range 20 { // If one does, the program ends.
-		inSyscall(t, s, sysSendto, func() error { _, err := s.Share(1); return err })
+		inSyscall(t, s, syscall.SYS_SENDTO, func() error { _, err := s.Share(1); return err })
 	}
 }
 

@@ -39,21 +39,17 @@ const (
 
 // System calls of x86-64.
 const (
-	sysRead, sysWrite, sysClose, sysPoll, sysMmap       = 0, 1, 3, 7, 9
-	sysReadv, sysWritev, sysConnect, sysSendto          = 19, 20, 42, 44
-	sysSendmsg, sysRecvmmsg, sysSendmmsg                = 46, 299, 307
-	sysSelect, sysPause, sysNanosleep, sysGetpid        = 23, 34, 35, 39
-	sysAccept, sysRecvfrom, sysRecvmsg, sysWait4        = 43, 45, 47, 61
-	sysSemop, sysSigtimedwait, sysSigsuspend            = 65, 128, 130
-	sysFutex, sysIOGetevents, sysRestart, sysSemtimedop = 202, 208, 219, 220
-	sysClockNanosleep, sysEpollWait, sysPselect         = 230, 232, 270
-	sysPpoll, sysEpollPwait, sysAccept4                 = 271, 281, 288
-	sysMemfdCreate, sysIOUringEnter, sysEpollPwait2     = 319, 426, 441
+	sysRead, sysClose, sysPoll, sysMmap          = 0, 3, 7, 9
+	sysSelect, sysPause, sysNanosleep, sysGetpid = 23, 34, 35, 39
+	sysAccept, sysRecvfrom, sysRecvmsg, sysWait4 = 43, 45, 47, 61
+	sysSigtimedwait, sysSigsuspend, sysFutex     = 128, 130, 202
+	sysRestart, sysClockNanosleep, sysEpollWait  = 219, 230, 232
+	sysPselect, sysPpoll, sysEpollPwait          = 270, 271, 281
+	sysAccept4, sysMemfdCreate, sysEpollPwait2   = 288, 319, 441
 )
 
 // What an interrupted system call returns, from the kernel's <linux/errno.h>.
 const (
-	interrupted       = -4
 	restartIfAsked    = -512
 	restartAlways     = -513
 	restartIfNoSignal = -514
@@ -66,25 +62,6 @@ const (
 	syscallLength = 2
 	directionFlag = 1 << 10
 )
-
-// hideInterruptions restarts the waits that a stop ends with EINTR, as listed in
-// signal(7), since the program was sent no signal. Their timeouts begin again.
-func (s *Session) hideInterruptions() error {
-	for _, t := range s.control.Process().Threads {
-		switch t.Registers[origRAX] {
-		case sysRead, sysReadv, sysAccept, sysAccept4, sysRecvfrom, sysRecvmsg, sysRecvmmsg,
-			sysWrite, sysWritev, sysConnect, sysSendto, sysSendmsg, sysSendmmsg, sysSemop, sysSemtimedop,
-			sysSigtimedwait, sysIOGetevents, sysIOUringEnter, sysEpollWait, sysEpollPwait, sysEpollPwait2:
-			if restart := int64(restartIfNoSignal); int64(t.Registers[rax]) == interrupted {
-				t.Registers[rax] = uint64(restart)
-				if err := s.control.SetRegisters(t.ID, t.Registers); err != nil {
-					return err
-				}
-			}
-		}
-	}
-	return nil
-}
 
 // resumption returns the registers with which the kernel would let a thread go on:
 // in an interrupted system call, those that make the call again.

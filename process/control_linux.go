@@ -138,11 +138,7 @@ func (c *control) Resume() {
 }
 
 func (c *control) SetRegisters(id int, registers []uint64) error {
-	return c.tracer.do(func() error {
-		vector := unix.Iovec{Base: (*byte)(unsafe.Pointer(&registers[0]))}
-		vector.SetLen(len(registers) * memory.WordSize)
-		return ptraceInto(unix.PTRACE_SETREGSET, id, uintptr(noteStatus.kind), unsafe.Pointer(&vector))
-	})
+	return c.tracer.do(func() error { return setRegisters(id, registers) })
 }
 
 func (c *control) SignalMask(id int) (mask uint64, err error) {

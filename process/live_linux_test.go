@@ -176,3 +176,28 @@ func killReaders(t *testing.T, rounds int) {
 	checkNothingLost(t, r)
 	t.Logf("%d of %d kills fell while the target was stopped", held, rounds)
 }
+
+const waiterC = `
+#include <stdio.h>
+#include <sys/epoll.h>
+int main(void) {
+	int poller = epoll_create1(0);
+	struct epoll_event input = {EPOLLIN};
+	epoll_ctl(poller, EPOLL_CTL_ADD, 0, &input);
+	puts("ready");
+	fflush(stdout);
+	printf("%d\nready\n", epoll_wait(poller, &input, 1, -1));
+	fflush(stdout);
+	return getchar() + getchar();
+}`
+
+func TestAStopInterruptsNoWait(t *testing.T) {
+	r := testenv.Start(t, testenv.Build(t, testenv.Fixture{Text: map[string]string{"waiter.c": waiterC}}), nil)
+	for state(r.PID) != "S" {
+		time.Sleep(time.Millisecond)
+	}
+	opened(t)(process.Snapshot(r.PID, process.Options{}))
+	if got := r.Send(t, ""); !slices.Equal(got, []string{"1"}) {
+		t.Errorf("epoll_wait returned %q", got)
+	}
+}

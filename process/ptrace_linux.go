@@ -155,6 +155,7 @@ func (t *tracer) await(id int, deadline time.Time) error {
 		thread.ThreadPointer = memory.Address(le.Uint64(tls))
 	}
 	if thread.setRegisters(t.arch, registerSet(id, noteStatus)) {
+		t.hideInterruption(&thread)
 		t.threads = append(t.threads, thread)
 	}
 	return nil
