@@ -84,12 +84,19 @@ func (h *Heap) Leaks(limit int) (*Leaks, error) {
 	if slices.ContainsFunc(g.fates(), func(f graph.Fate) bool { return f != graph.Alive }) {
 		h.explainGarbage(g, r)
 	}
-	r.Types, r.Rest = limited(r.Types, limit)
-	r.Cycles, r.RestCycles = limited(r.Cycles, limit)
-	r.Orphans, r.RestOrphans = limited(r.Orphans, limit)
-	r.Findings, r.RestFindings = limited(h.findings(g), limit)
+	r.Findings = h.findings(g)
 	r.Origin = h.stamp()
-	return r, nil
+	return r.Limited(limit), nil
+}
+
+// Limited returns a copy of a whole report in which each list has at most limit rows, or all if that is 0.
+func (r *Leaks) Limited(limit int) *Leaks {
+	cut := *r
+	cut.Types, cut.Rest = limited(r.Types, limit)
+	cut.Cycles, cut.RestCycles = limited(r.Cycles, limit)
+	cut.Orphans, cut.RestOrphans = limited(r.Orphans, limit)
+	cut.Findings, cut.RestFindings = limited(r.Findings, limit)
+	return &cut
 }
 
 func (h *Heap) explainGarbage(g *linked, r *Leaks) {

@@ -17,7 +17,16 @@ type endpoint func(*request) (report any, err error)
 
 func endpoints() map[string]endpoint {
 	return map[string]endpoint{
-		"info": infoReport,
+		"dump":       dumpReport,
+		"layout":     layoutReport,
+		"info":       infoReport,
+		"lookup":     lookupReport,
+		"demangle":   demangleReport,
+		"asm":        asmReport,
+		"cost":       costReport,
+		"heap/leaks": heapLeaksReport,
+		"heap/why":   heapWhyReport,
+		"heap/tasks": heapTasksReport,
 	}
 }
 

@@ -28,6 +28,9 @@ import { offerThemes } from "./lib/theme.js";
 const views = new Map(
   Object.entries({
     "": () => import("./views/overview.js"),
+    "heap/leaks": () => import("./views/heap/leaks.js"),
+    "heap/why": () => import("./views/heap/why.js"),
+    "heap/tasks": () => import("./views/heap/tasks.js"),
   }),
 );
 
