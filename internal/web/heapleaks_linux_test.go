@@ -39,19 +39,23 @@ func TestSwiftLeaksPathsAndTasks(t *testing.T) {
 	tab.Wait(".deck-orphans header", "4 ×App.LostRetained")
 	tab.Wait(".deck-findings .box", "App.World")
 	expectTidyGraphs(t, tab, "leaks")
-	browser.Eval[int](tab, "document.querySelector('.document').scrollTop = 1e6")
+	tab.Click(".leaks-verdict button", "Over-retained")
+	tab.Wait("section:focus", "App.LostRetained")
 	tab.Wait(".list-row", "App.LostParent")
 	tab.Screenshot("leaks-end")
 
 	tab.Go("#/heap/why")
 	tab.Wait(".empty", "Give a type")
 	tab.Press("Kept" + kb.Enter)
-	tab.Wait(".chain .repeat", "× 999")
+	tab.Wait(".chain .repeat", "999 times")
 	expectTidyGraphs(t, tab, "why")
 
-	tab.Press(kb.Tab + kb.Tab + kb.Tab + kb.Enter)
-	tab.Back()
-	tab.Wait("h1", "App.Kept")
+	tab.Press(kb.Tab + kb.Tab + kb.Tab)
+	tab.Wait(`a.box:focus[href^="#/heap/object?address=0x"]`, "App.World")
+
+	tab.Go("#/heap/why?subject=Kept&offset=1")
+	tab.Wait(".deck-pager", "2 to 2 of 2")
+	tab.Wait(".deck .box", "App.Counter")
 
 	tab.Go("#/heap/why?subject=LostPayload")
 	tab.Wait(".fate.leaked", "Leaked through a retain cycle")
@@ -61,6 +65,8 @@ func TestSwiftLeaksPathsAndTasks(t *testing.T) {
 	tab.Wait("h1", "5 tasks")
 	tab.Wait(".badge", "suspended")
 	tab.Screenshot("tasks")
+	tab.Go("#/heap/why?subject=" + tab.Wait(".tasks-member a", "0x"))
+	tab.Wait("h1", "(task)")
 
 	tab.AllowRefusals()
 	tab.Go("#/heap/why?subject=0x10")
@@ -73,13 +79,15 @@ func TestHaskellLeaksPathsAndThreads(t *testing.T) {
 	tab.Wait("h1", "threads")
 	tab.Wait(".tasks-member", "watcher")
 	tab.Screenshot("threads")
+	tab.Go("#/heap/why?subject=" + tab.Wait(".tasks-member a", "0x"))
+	tab.Wait("h1", "TSO")
 
 	tab.Go("#/heap/leaks")
 	tab.Wait("h1", "No leaks among")
 	expectTidyGraphs(t, tab, "leaks-none")
 
 	tab.Go("#/heap/why?subject=Link")
-	tab.Wait(".chain .repeat", "× 19,999")
+	tab.Wait(".chain .repeat", "19,999 times")
 	expectTidyGraphs(t, tab, "why-haskell")
 }
 
@@ -87,14 +95,16 @@ func TestLargeCyclesAndLongPaths(t *testing.T) {
 	testenv.Slow(t)
 	path := testenv.Build(t, testenv.Fixture{Sources: []string{"testdata/tangled.swift"}})
 	tab := browser.Open(t, serveProcess(t, path).URL()+"#/heap/leaks")
-	tab.Wait(".ring .repeat", "× 7")
+	tab.Wait(".ring .repeat", "7 times")
 	tab.Wait(".leaks-links .field", "previous")
 	expectTidyGraphs(t, tab, "tangled")
+	tab.Click(".deck-more", "9 more")
+	tab.Wait(".leaks-type:focus", "App.Tagged")
 	tab.Click(".deck-pager a", "Next")
 	tab.Wait(".deck-cycles:focus .deck-pager", "25 to ")
 	expectTidyGraphs(t, tab, "tangled-next")
 
 	tab.Go("#/heap/why?subject=Treasure")
-	tab.Wait(".chain .skipped", "steps")
+	tab.Wait(".chain .skipped", "steps left out")
 	expectTidyGraphs(t, tab, "why-long")
 }

@@ -32,14 +32,17 @@ export function drawLink({ from, field, to }) {
   return chain(start, [{ type: to, field, certain: true }], `Link from ${from}`);
 }
 
-/** @param {Path[]} paths */
-export function legend(paths) {
-  const steps = paths.flatMap((path) => path.steps);
-  const notes = [
-    steps.some((step) => !step.certain) && "A dashed arrow is a word of unknown type, which may not own what it points to.",
-    steps.some((step) => step.repeat) && "A stack is a step that repeats, and leads to the last of its objects.",
-  ].filter(Boolean);
-  return notes.length > 0 && h("p", { class: "muted graph-legend" }, notes.join(" "));
+/**
+ * Returns half a circle that leads down from a point.
+ * @param {number} x
+ * @param {number} y
+ * @param {number} radius
+ * @param {1 | -1} side 1 to bulge to the right
+ * @returns {Point[]}
+ */
+function bend(x, y, radius, side) {
+  const angles = Array.from({ length: 13 }, (_, i) => (i * Math.PI) / 12);
+  return angles.map((angle) => [x + side * radius * Math.sin(angle), y + radius * (1 - Math.cos(angle))]);
 }
 
 /**
@@ -49,6 +52,7 @@ export function legend(paths) {
  */
 function chain(start, steps, description) {
   const [boxes, labels] = [boxesOf(steps), steps.map((_, i) => labelOf(steps, i))];
+  const radius = (start.height + lineGap) / 4;
   const arrows = svg("g");
   const shapes = [start, ...boxes.flatMap((shape, i) => [labels[i], shape])].map((shape) => shape.element);
   const picture = svg("svg", { class: "graph", role: "group", "aria-label": description, height: start.height + 2 * margin });
@@ -64,10 +68,9 @@ function chain(start, steps, description) {
       const length = labels[i].width + shortestArrow;
       /** @type {Point[]} */
       const points = [[x, y]];
-      if (x + length + shape.width + 3 * margin > room) {
-        const [turn, between] = [x + 2 * margin, y + (shape.height + lineGap) / 2];
-        [x, y] = [margin, y + shape.height + lineGap];
-        points.push([turn, points[0][1]], [turn, between], [x, between], [x, y]);
+      if (x + length + shape.width + radius + 2 * margin > room) {
+        points.push(...bend(x + margin, y, radius, 1), ...bend(margin + radius, y + 2 * radius, radius, -1));
+        [x, y] = [margin + radius, y + 4 * radius];
       }
       points.push([x + length - 2, y]);
       moved(labels[i].element, [x + length / 2 - 4, y]);
@@ -77,7 +80,7 @@ function chain(start, steps, description) {
       return arrow(points, steps[i].certain);
     });
     fill(arrows, drawn);
-    picture.setAttribute("width", String(widest + 3 * margin));
+    picture.setAttribute("width", String(widest + radius + 2 * margin));
     picture.setAttribute("height", String(y + start.height / 2 + margin));
   }
 

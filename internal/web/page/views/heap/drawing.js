@@ -1,7 +1,7 @@
 // The pieces of a drawn graph: boxes for objects, and arrows for references.
 
-import { svg } from "../../lib/dom.js";
-import { count, number, tintOf } from "../../lib/format.js";
+import { h, svg } from "../../lib/dom.js";
+import { count, tintOf } from "../../lib/format.js";
 import { to } from "../../lib/route.js";
 
 /**
@@ -90,32 +90,34 @@ export function box(element, name, caption, isStack) {
 export function boxesOf(steps) {
   return steps.map(({ type, address }, i) => {
     const link = svg("a", { class: "box tinted", style: tintOf(type), href: address ? to.object(address) : to.instances(type) });
-    return box(link, type, address ?? "", repeatAt(steps, i) > 1);
+    return box(link, type, address ?? "", repetition(steps, i) !== "");
   });
 }
 
 /**
- * Returns how often the step at an index is taken.
+ * Says how often the step at an index is taken, and where it is in the run that repeats.
  * @param {Step[]} steps
  * @param {number} index
  */
-function repeatAt(steps, index) {
-  return steps.find(({ span = 0 }, last) => index <= last && index > last - span)?.repeat ?? 1;
+function repetition(steps, index) {
+  const last = steps.findIndex(({ span = 0 }, i) => index <= i && index > i - span);
+  if (last < 0) return "";
+  const { repeat = 1, span = 1 } = steps[last];
+  return `${span > 1 ? `${index - last + span} of ${span}, ` : ""}${count(repeat, "time")}`;
 }
 
 /**
- * Returns what to write on the arrow of a step: its field, and below that what is not drawn.
+ * Returns what to write on the arrow of a step: its field, and what is not drawn.
  * @param {Step[]} steps
  * @param {number} index
  * @returns {Shape}
  */
 export function labelOf(steps, index) {
   const { field, certain, skipped } = steps[index];
-  const repeat = repeatAt(steps, index);
   const rows = [
-    { class: "skipped", text: skipped ? `… ${count(skipped, "step")} …` : "" },
+    { class: "skipped", text: skipped ? `${count(skipped, "step")} left out` : "" },
     { class: "field", text: field && (certain ? field : `${field}?`) },
-    { class: "repeat", text: repeat > 1 ? `× ${number(repeat)}` : "" },
+    { class: "repeat", text: repetition(steps, index) },
   ].filter((row) => row.text);
   const lines = rows.map((row) => line(row.text, smallSize, widestField));
   if (lines.length === 0) return { element: svg("g"), width: 0, height: 0 };
@@ -142,6 +144,16 @@ export function arrow(points, certain) {
     svg("polyline", { points: points.join(" ") }),
     svg("path", { d: "M1 0l-8 -4v8z", transform: `translate(${x} ${y}) rotate(${degrees})` }),
   );
+}
+
+/** @param {{steps: Step[]}[]} drawn */
+export function legend(drawn) {
+  const steps = drawn.flatMap((each) => each.steps);
+  const notes = [
+    steps.some((step) => !step.certain) && "A dashed arrow is a word of unknown type, which may not own what it points to.",
+    steps.some((step) => step.repeat) && "Stacked boxes are steps that repeat, with the addresses of the last round.",
+  ].filter(Boolean);
+  return notes.length > 0 && h("p", { class: "muted graph-legend" }, notes.join(" "));
 }
 
 /**

@@ -7,7 +7,8 @@ import { List } from "../../lib/list.js";
 import { caveats, Region } from "../../lib/region.js";
 import { to } from "../../lib/route.js";
 import { card, cardsPerPage, deck, firstFew, pageOf, showDecks, typeLink } from "./cards.js";
-import { drawLink, drawPath, legend } from "./chain.js";
+import { drawLink, drawPath } from "./chain.js";
+import { legend } from "./drawing.js";
 import { drawRing } from "./ring.js";
 import { heapToolbar } from "./tabs.js";
 
@@ -48,11 +49,17 @@ import { heapToolbar } from "./tabs.js";
  * @property {string[]} problems
  */
 
+/** A wider ring has a row to itself, as its text would shrink too far. */
+const widestSharedRing = 490;
+
 /** @typedef {"cycles" | "orphans" | "findings"} Section */
 
-/** @type {{name: Section, title: string, note?: string, cards: (report: Leaks) => HTMLElement[]}[]} */
+/**
+ * @type {{name: Section, title: string, note?: string, cards: (report: Leaks) => HTMLElement[],
+ *   drawings?: (report: Leaks) => Parameters<typeof legend>[0]}[]}
+ */
 const sections = [
-  { name: "cycles", title: "Retain cycles", cards: (report) => report.cycles.map(cycle) },
+  { name: "cycles", title: "Retain cycles", cards: (report) => report.cycles.map(cycle), drawings: (report) => report.cycles },
   {
     name: "orphans",
     title: "Over-retained",
@@ -61,7 +68,12 @@ const sections = [
       "unless their address was given to the kernel or is kept in disguise.",
     cards: (report) => report.orphans.map(orphans),
   },
-  { name: "findings", title: "Reachable, but wasted", cards: (report) => report.findings.map(finding) },
+  {
+    name: "findings",
+    title: "Reachable, but wasted",
+    cards: (report) => report.findings.map(finding),
+    drawings: (report) => report.findings.flatMap(({ holder }) => holder ?? []),
+  },
 ];
 
 /** @type {import("../../main.js").Mount} */
@@ -72,16 +84,16 @@ export function mount(root) {
     showDecks(region, "Looking for leaks", async (signal) => {
       /** @type {Leaks} */
       const first = await fetchReport("heap/leaks", { limit: cardsPerPage }, signal);
-      const drawn = sections.map(async ({ name, title, note, cards }) => {
+      const drawn = sections.map(async ({ name, title, note, cards, drawings }) => {
         const [total, page] = [rowsOf(first, name), pageOf(parameters, name)];
         if (total === 0) return null;
         /** @type {Leaks} */
         const report = page.offset === 0 ? first : await fetchReport("heap/leaks", page, signal);
-        const holders = name === "findings" ? report.findings.flatMap(({ holder }) => holder ?? []) : [];
         const list = deck(name, page.offset, total, cards(report));
-        return section(title, total, note && h("p", { class: "muted" }, note), list, legend(holders));
+        return section(title, total, note && h("p", { class: "muted" }, note), list, drawings && legend(drawings(report)));
       });
-      return [verdict(first), caveats(first), ...(await Promise.all(drawn)), leakedTypes(first, signal)];
+      const shown = [...(await Promise.all(drawn)), leakedTypes(first, signal)].filter((element) => element !== null);
+      return [verdict(first, shown), caveats(first), ...shown];
     });
 }
 
@@ -99,19 +111,32 @@ function rowsOf(first, name) {
  * @param {...import("../../lib/dom.js").Child} body
  */
 function section(title, total, ...body) {
-  return h("section", {}, h("h2", {}, `${title} `, h("span", { class: "badge" }, number(total))), ...body);
+  return h("section", { tabindex: -1 }, h("h2", {}, `${title} `, h("span", { class: "badge" }, number(total))), ...body);
 }
 
-/** @param {Leaks} report */
-function verdict(report) {
+/** @param {HTMLElement} target a section */
+function jumpTo(target) {
+  const onclick = () => {
+    target.scrollIntoView();
+    target.focus({ preventScroll: true });
+  };
+  const words = [...(target.querySelector("h2")?.childNodes ?? [])].map((node) => node.cloneNode(true));
+  return h("button", { type: "button", onclick }, words);
+}
+
+/**
+ * @param {Leaks} report
+ * @param {HTMLElement[]} shown the sections below
+ */
+function verdict(report, shown) {
   const { total, suspected, searched } = report;
   const [kinds, findings] = [rowsOf(report, "cycles"), rowsOf(report, "findings")];
   const among = count(searched, "allocation");
   const isProven = suspected.count < total.count;
   const details = [
     total.count > 0 && `Found among ${among}${kinds > 0 ? `, with ${count(kinds, "kind of cycle", "kinds of cycle")}` : ""}.`,
-    suspected.count > 0 && (isProven ? `${number(suspected.count)} of the objects only suspected.` : "All only suspected."),
-    findings > 0 && `${count(findings, "finding")} of memory that is reachable, but wasted.`,
+    suspected.count > 0 && (isProven ? `Only suspected: ${count(suspected.count, "object")}.` : "All are only suspected."),
+    findings > 0 && "Some memory is reachable, but wasted.",
   ].filter(Boolean);
   const fate = isProven ? "leaked" : details.length > 0 ? "suspected" : "alive";
   return h(
@@ -119,6 +144,7 @@ function verdict(report) {
     { class: `leaks-verdict fate ${fate}` },
     h("h1", {}, total.count > 0 ? `${count(total.count, "leaked object")}, ${bytes(total.bytes)}` : `No leaks among ${among}`),
     h("p", {}, details.join(" ") || "No cycle is cut off from the roots, and no waste was found."),
+    shown.length > 1 && h("nav", { "aria-label": "Sections" }, shown.map(jumpTo)),
   );
 }
 
@@ -155,9 +181,10 @@ function advice(text) {
 function cycle(c) {
   const size = `${c.smallest < c.largest ? `${number(c.smallest)} to ` : ""}${count(c.largest, "object")} each`;
   const doubt = "No root reaches it, but its reference counts are not all explained.";
+  const ring = drawRing(c.steps);
   const element = card(
     tally(c.count, typeLink(c.type), bytes(c.bytes), c.suspected),
-    h("div", { class: "leaks-ring" }, drawRing(c.steps)),
+    h("div", { class: "leaks-ring" }, ring),
     h(
       "dl",
       {},
@@ -170,7 +197,7 @@ function cycle(c) {
       h("div", { class: "leaks-links" }, h("span", { class: "muted" }, "Other links"), firstFew(c.other_links, 2, drawLink)),
     advice(c.advice),
   );
-  element.classList.toggle("wide", c.steps.length > 4);
+  element.classList.toggle("wide", ring.width.baseVal.value > widestSharedRing);
   return element;
 }
 

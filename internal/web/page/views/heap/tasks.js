@@ -47,8 +47,8 @@ function group(g, noun) {
     h(
       "div",
       { class: "tasks-group" },
-      h("div", {}, frames.length > 0 ? frames : h("span", { class: "muted" }, "No backtrace.")),
       h("div", {}, firstFew(g.tasks, 5, member)),
+      h("div", {}, frames.length > 0 ? frames : h("span", { class: "muted" }, "No backtrace.")),
     ),
   );
 }

@@ -6,7 +6,8 @@ import { bytes, count, percent } from "../../lib/format.js";
 import { caveats, empty, Region } from "../../lib/region.js";
 import { to } from "../../lib/route.js";
 import { card, deck, pageOf, showDecks, typeLink } from "./cards.js";
-import { drawPath, legend } from "./chain.js";
+import { drawPath } from "./chain.js";
+import { legend } from "./drawing.js";
 import { heapToolbar } from "./tabs.js";
 
 /** @typedef {{count: number, bytes: number}} Amount */
@@ -78,13 +79,9 @@ function holding(report, path, index) {
   const share = percent(path.bytes, report.total.bytes);
   const amount = report.address
     ? [h("strong", {}, `Path ${index + 1}`)]
-    : [
-        h("strong", {}, count(path.count, "object")),
-        h("span", { class: "muted" }, bytes(path.bytes)),
-        h("span", { class: "why-share", style: { "--share": share } }),
-        h("span", { class: "muted" }, share),
-      ];
+    : [h("strong", {}, count(path.count, "object")), h("span", { class: "muted" }, bytes(path.bytes))];
   const isUnseen = path.root.kind === "unseen";
   const fate = h("span", { class: `badge fate ${path.fate}` }, isUnseen ? unrooted[path.fate] : path.fate);
-  return card([...amount, fate], drawPath(path));
+  const bar = !report.address && h("span", { class: "why-share muted number", style: { "--share": share } }, share);
+  return card([...amount, fate, bar], drawPath(path));
 }
