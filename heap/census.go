@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/bonnet/bonnet/heap/graph"
+	"github.com/bonnet/bonnet/memory"
 )
 
 // A Census counts objects by type.
@@ -31,6 +32,7 @@ type Duplicate struct {
 	Text   string `json:"text"`   // its start, if it is long
 	Length int    `json:"length"` // in bytes
 	Amount
+	Example memory.Address `json:"example"` // one of the copies
 }
 
 // CensusOptions say what a census holds.
@@ -76,7 +78,7 @@ func (h *Heap) duplicates(limit int) *Strings {
 		row, seen := rowOf[key]
 		if seen && row == 0 {
 			start := bytes.ToValidUTF8(text[:min(len(text), longestText)], nil)
-			rows = append(rows, Duplicate{string(start), len(text), Amount{Count: 1}})
+			rows = append(rows, Duplicate{string(start), len(text), Amount{Count: 1}, memory.Address(h.objects.Address(o))})
 			row = int32(len(rows))
 		}
 		if rowOf[key] = row; seen {

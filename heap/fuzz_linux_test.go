@@ -6,20 +6,15 @@ import (
 	"testing"
 
 	"github.com/bonnet/bonnet/heap"
-	"github.com/bonnet/bonnet/internal/testenv"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/process"
 )
 
 var le = binary.LittleEndian
 
-func FuzzSwiftHeap(f *testing.F) {
-	fuzzHeap(f, testenv.Build(f, testenv.Fixture{Sources: []string{"../swift/objects/testdata/planted.swift"}, Optimize: true, Strip: true}))
-}
+func FuzzSwiftHeap(f *testing.F) { fuzzHeap(f, buildSwift(f)) }
 
-func FuzzHaskellHeap(f *testing.F) {
-	fuzzHeap(f, testenv.BuildHaskell(f, testenv.Haskell{Sources: []string{"../ghc/objects/testdata/Threads.hs"}, Strip: true}))
-}
+func FuzzHaskellHeap(f *testing.F) { fuzzHeap(f, buildHaskell(f)) }
 
 // A word is one that the program has written to, in a snapshot's own copy.
 type word struct {
@@ -29,11 +24,7 @@ type word struct {
 
 // fuzzHeap overwrites words of a snapshot, and makes every report of what is left.
 func fuzzHeap(f *testing.F, program string) {
-	p, err := process.Snapshot(testenv.Start(f, program, nil).PID, process.Options{Ready: heap.Ready()})
-	if err != nil {
-		f.Fatal(err)
-	}
-	f.Cleanup(func() { _ = p.Close() })
+	p := snapshot(f, program)
 	words := usedWords(p)
 
 	f.Add(uint64(1), uint8(3), uint64(1<<32))
@@ -80,5 +71,6 @@ func reportAll(t *testing.T, h *heap.Heap) {
 	_, _ = h.Leaks(0)
 	if len(census.Types) > 0 {
 		_, _ = h.Why(census.Types[0].Type, 0)
+		_, _ = h.Instances(census.Types[0].Type, 0, 20)
 	}
 }

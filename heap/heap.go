@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/bonnet/bonnet/heap/graph"
+	"github.com/bonnet/bonnet/inspect"
 )
 
 // Progress is told how far a stage of the work has come, from any goroutine.
@@ -16,6 +17,7 @@ func quiet(string, int, int) {}
 
 // A Heap is the objects of one program at one moment. What reports have in common is computed once.
 // Reports copy the names that they hold, and so outlive the process.
+// It is safe for concurrent use, but for [Heap.Release].
 type Heap struct {
 	progress Progress
 	language graph.Language
@@ -25,6 +27,10 @@ type Heap struct {
 	canonical []graph.TypeID
 	// account explains resident size, given the language's own rows. It may be nil.
 	account func([]graph.Usage) *Resident
+
+	// inspector is nil unless the heap is that of a process.
+	inspector func() (*inspect.Inspector, error)
+	rosters   sync.Map // a func() *roster for each name of a type that was listed
 
 	linked   func() (*linked, error)
 	released bool

@@ -21,7 +21,7 @@ type toy struct {
 	fields [][]field
 	counts []uint32
 	roots  []graph.Root
-	texts  map[graph.Object]string
+	texts  []string // of the first objects
 }
 
 type field struct {
@@ -72,7 +72,7 @@ func (t *toy) Scanner(labels *graph.Labels) func(graph.Object, *graph.Row) {
 func (t *toy) Strings() iter.Seq2[graph.Object, []byte] {
 	return func(yield func(graph.Object, []byte) bool) {
 		for o, text := range t.texts {
-			if !yield(o, []byte(text)) {
+			if !yield(graph.Object(o), []byte(text)) {
 				return
 			}
 		}
@@ -189,13 +189,22 @@ func TestWhy(t *testing.T) {
 func TestDuplicatesAndDiff(t *testing.T) {
 	var program toy
 	program.list("Node", 3)
-	program.texts = map[graph.Object]string{0: "twice", 1: "once", 2: "twice"}
+	program.texts = []string{"twice", "once", "twice"}
 	before := program.heap().Census(heap.CensusOptions{Strings: true})
-	expect(t, before.Strings.Duplicates, []heap.Duplicate{{Text: "twice", Length: 5, Amount: heap.Amount{Count: 2, Bytes: 16}}})
+	expect(t, before.Strings.Duplicates, []heap.Duplicate{{Text: "twice", Length: 5, Amount: heap.Amount{Count: 2, Bytes: 16}, Example: 48}})
 
 	program.types[0].Name = "Head"
 	expect(t, heap.Compare(before, program.heap().Census(heap.CensusOptions{}), 0).Types, []heap.Change{
 		{TypeRow: heap.TypeRow{Type: "Head", Amount: objects(1)}, After: objects(1)},
 		{TypeRow: heap.TypeRow{Type: "Node", Amount: objects(-1)}, After: objects(2)},
 	})
+}
+
+func ExampleHeap_Instances() {
+	var program toy
+	program.list("App.Node", 1000)
+
+	nodes, _ := heap.New("Toy", &program).Instances("Node", 500, 2)
+	fmt.Println(nodes.Total.Count, nodes.Type, nodes.Objects[0].Address, nodes.Objects[1].Address)
+	// Output: 1000 App.Node 0x1f50 0x1f60
 }

@@ -3,10 +3,12 @@ package heap
 import (
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/bonnet/bonnet/ghc/closure"
 	haskell "github.com/bonnet/bonnet/ghc/objects"
 	"github.com/bonnet/bonnet/heap/graph"
+	"github.com/bonnet/bonnet/inspect"
 	"github.com/bonnet/bonnet/process"
 	"github.com/bonnet/bonnet/process/malloc"
 	"github.com/bonnet/bonnet/swift/live"
@@ -33,6 +35,7 @@ func Open(p *process.Process, progress Progress) (*Heap, error) {
 	h := New(name, language)
 	h.progress = progress
 	h.account = func(usage []graph.Usage) *Resident { return explainResident(p, blocks, usage) }
+	h.inspector = sync.OnceValues(func() (*inspect.Inspector, error) { return inspect.Open(p) })
 	if p.Pause > 0 {
 		h.origin.PauseMS = new(float64(p.Pause.Microseconds()) / 1000)
 	}

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/bonnet/bonnet/ghc/closure"
-	"github.com/bonnet/bonnet/ghc/objects"
 	"github.com/bonnet/bonnet/ghc/view"
 	"github.com/bonnet/bonnet/ghc/zcode"
 	"github.com/bonnet/bonnet/heap/graph"
@@ -84,17 +82,23 @@ func cutBinding(expression string) (name, path string) {
 	return expression, ""
 }
 
-func (q *Query) runHaskell(p *process.Process, r *Report) error {
-	rt, err := closure.New(p)
+func (q *Query) runHaskell(in *Inspector, r *Report) error {
+	rt, err := in.closures()
 	if err != nil {
 		return err
 	}
-	viewer := view.New(rt, q.opts.Limits)
+	in.viewing.Lock()
+	defer in.viewing.Unlock()
+	if in.viewer == nil {
+		in.viewer = view.New(rt, q.opts.Limits)
+	}
+	viewer := in.viewer
+	viewer.Reset(q.opts.Limits)
 	noAllocation := func(memory.Address) (memory.Address, uint64, bool) { return 0, 0, false }
-	reader := reader[view.Place]{q, viewer, &value.Space{Memory: p, Language: viewer, Allocation: noAllocation}, r}
+	reader := reader[view.Place]{q, viewer, &value.Space{Memory: in.process, Language: viewer, Allocation: noAllocation}, r}
 	at := func(addr memory.Address) view.Place { return view.Place{Address: addr} }
 	if q.opts.Type != "" {
-		addresses, err := constructed(rt, q.opts.Type, r)
+		addresses, err := constructed(in, q.opts.Type, r)
 		if err != nil {
 			return err
 		}
@@ -111,8 +115,8 @@ func (q *Query) runHaskell(p *process.Process, r *Report) error {
 }
 
 // constructed returns the live closures of a constructor, whose name may leave out its module.
-func constructed(rt *closure.Runtime, name string, r *Report) (addresses []memory.Address, _ error) {
-	heap, err := objects.Find(rt)
+func constructed(in *Inspector, name string, r *Report) (addresses []memory.Address, _ error) {
+	heap, err := in.haskellObjects()
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the heap: %w", err)
 	}

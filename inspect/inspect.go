@@ -3,19 +3,17 @@
 // what is there.
 //
 // [Prepare] does the work that needs only the program's files, so that a process
-// need be stopped for [Query.Run] alone.
+// need be stopped for [Query.Run] alone. An [Inspector] answers many questions
+// about one snapshot or core.
 package inspect
 
 import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
-	"github.com/bonnet/bonnet/ghc/closure"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/process"
-	"github.com/bonnet/bonnet/process/malloc"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/live"
 	"github.com/bonnet/bonnet/swift/mirror"
@@ -50,6 +48,9 @@ type Report struct {
 	// Dump is nil in any other.
 	*value.Dump `json:"raw,omitempty"`
 
+	// Class is that of a Swift object, without generic arguments, if the executable declares it.
+	Class string `json:"class,omitempty"`
+
 	Language string   `json:"language"`
 	Problems []string `json:"problems"`
 }
@@ -75,53 +76,50 @@ type Query struct {
 // Prepare looks up the names in opts, and reads none of p's memory. A name that fits
 // nothing gives a [value.MissingError].
 func Prepare(p *process.Process, opts Options) (*Query, error) {
-	rt, notSwift := live.New(p)
-	q := &Query{opts: opts, rt: rt}
-	if notSwift == nil {
-		return q, memory.Guard(q.resolve)
+	in, err := Open(p)
+	if err != nil {
+		return nil, err
 	}
-	return q, memory.Guard(func() error {
-		_, err := closure.New(p)
-		if errors.Is(err, closure.ErrNotHaskell) {
-			return fmt.Errorf("the target is not a Swift program, nor a Haskell one: %w, and %w", notSwift, err)
-		} else if err != nil {
-			return fmt.Errorf("cannot read the target: %w", err)
-		}
-		return q.resolveHaskell(p)
-	})
+	return in.prepare(opts)
 }
 
 // Run reads the value in p: the process that q was prepared with, or a later moment
 // of it. For instances, p must hold the whole heap.
 func (q *Query) Run(p *process.Process) (*Report, error) {
+	if q.rt != nil {
+		if err := q.rt.Rebind(p); err != nil {
+			return nil, err
+		}
+	}
+	return q.answer(newInspector(p, q.rt))
+}
+
+func (q *Query) answer(in *Inspector) (*Report, error) {
 	r, run := &Report{Language: Swift, Problems: []string{}}, q.run
 	if q.rt == nil {
 		r.Language, run = Haskell, q.runHaskell
-	} else if err := q.rt.Rebind(p); err != nil {
+	}
+	if err := memory.Guard(func() error { return run(in, r) }); err != nil {
 		return nil, err
 	}
-	if err := memory.Guard(func() error { return run(p, r) }); err != nil {
-		return nil, err
-	}
-	for _, problem := range p.Problems() {
+	for _, problem := range in.process.Problems() {
 		r.Problems = append(r.Problems, problem.Error())
 	}
 	return r, nil
 }
 
-func (q *Query) run(p *process.Process, r *Report) error {
-	m := mirror.New(q.rt, q.opts.Limits)
-	heap := sync.OnceValue(func() *malloc.Heap { return malloc.Read(p) })
+func (q *Query) run(in *Inspector, r *Report) error {
+	p, m := in.process, mirror.New(q.rt, q.opts.Limits)
 	space := &value.Space{Memory: p, Language: m, Allocation: func(addr memory.Address) (memory.Address, uint64, bool) {
 		if mapping := p.MappingAt(addr); mapping == nil || mapping.IsFile() || p.ModuleAt(addr) != nil {
 			return 0, 0, false
 		}
-		block, ok := heap().BlockAt(addr)
+		block, ok := in.blocks().BlockAt(addr)
 		return block.Start, block.Size, ok
 	}}
 	reader := reader[mirror.Place]{q, m, space, r}
 	if q.opts.Type != "" {
-		return q.readInstances(p, m, reader)
+		return q.readInstances(in, m, reader)
 	}
 	if q.opts.Raw && q.global == nil && q.typ == nil && len(q.path) == 0 {
 		return reader.words(q.address)
@@ -133,7 +131,19 @@ func (q *Query) run(p *process.Process, r *Report) error {
 	} else if err != nil {
 		return fmt.Errorf("%s: %w", q.name, err)
 	}
-	return reader.one(q.name, start)
+	if err = reader.one(q.name, start); err == nil && r.Value != nil && r.Kind == value.Object {
+		r.Class = q.ownClass(r.Address)
+	}
+	return err
+}
+
+// ownClass returns the class of the object at addr, if the executable declares it.
+func (q *Query) ownClass(addr memory.Address) string {
+	t, err := q.rt.ObjectType(addr)
+	if err != nil || t.Declaration == nil || !slices.Contains(q.rt.Modules[0].Swift().Types, t.Declaration) {
+		return ""
+	}
+	return t.Declaration.String()
 }
 
 // Trail returns the places that a Swift expression passes through in p, from its global

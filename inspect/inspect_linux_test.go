@@ -182,3 +182,28 @@ func TestWrongTypes(t *testing.T) {
 		t.Error("no value was reported as damaged")
 	}
 }
+
+func TestInspector(t *testing.T) {
+	inspector, err := inspect.Open(snapshot(t, startValues(t, false)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for expression, want := range map[string]string{
+		"tree":   `.fork(left: .leaf(1), right: .leaf(2))`,
+		"bySuit": `[.spades: (x: 1.5, y: -2.0)]`,
+		"none":   `[:]`,
+		"pet":    `legs: 4, name: "Rex"`,
+		"many":   `[0, 1, 2, 3, 4, 5, 6, 7, 8, ...]`,
+	} {
+		r, err := inspector.Read(inspect.Options{Expression: expression, Limits: value.Limits{Values: 10}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, _ := r.SwiftLine(80); got != want {
+			t.Errorf("%s is %s, want %s", expression, got, want)
+		}
+		if expression == "pet" && (r.Class != "App.Dog" || inspector.Preview(r.Address) != want) {
+			t.Errorf("pet has the class %q and the preview %s", r.Class, inspector.Preview(r.Address))
+		}
+	}
+}

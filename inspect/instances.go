@@ -4,14 +4,11 @@ import (
 	"fmt"
 
 	"github.com/bonnet/bonnet/memory"
-	"github.com/bonnet/bonnet/process"
-	"github.com/bonnet/bonnet/process/malloc"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/layout"
 	"github.com/bonnet/bonnet/swift/live"
 	"github.com/bonnet/bonnet/swift/metadata"
 	"github.com/bonnet/bonnet/swift/mirror"
-	"github.com/bonnet/bonnet/swift/objects"
 )
 
 // isWanted reports whether t is the class that was asked for, or inherits from it.
@@ -26,8 +23,8 @@ func (q *Query) isWanted(t *live.Type) bool {
 	return false
 }
 
-func (q *Query) instances(p *process.Process, r *Report) (addresses []memory.Address, _ error) {
-	heap, err := objects.Find(p, q.rt, malloc.Read(p))
+func (q *Query) instances(in *Inspector, r *Report) (addresses []memory.Address, _ error) {
+	heap, err := in.swiftObjects()
 	if err != nil {
 		return nil, err
 	}
@@ -38,11 +35,11 @@ func (q *Query) instances(p *process.Process, r *Report) (addresses []memory.Add
 	return addresses, nil
 }
 
-func (q *Query) readInstances(p *process.Process, m *mirror.Mirror, reader reader[mirror.Place]) error {
+func (q *Query) readInstances(in *Inspector, m *mirror.Mirror, reader reader[mirror.Place]) error {
 	if metadata.Unbound(q.typ).Kind != demangle.Class {
 		return fmt.Errorf("%s is not a class: only objects say what they are, so start from a class that holds one", q.typ)
 	}
-	addresses, err := q.instances(p, reader.report)
+	addresses, err := q.instances(in, reader.report)
 	if err != nil {
 		return err
 	}

@@ -56,7 +56,7 @@ func (r reader[Place]) instances(typ string, addresses []memory.Address, at func
 	var roots []root[Place]
 	var firstFailure error
 	tried := 0
-	for ; tried < len(addresses) && len(roots) < value.Within(r.opts.Instances, value.MaxValues); tried++ {
+	for ; tried < len(addresses) && len(roots) < value.Within(r.opts.Instances, r.opts.Limits.Budget()); tried++ {
 		found, err := r.follow(addresses[tried].String(), at(addresses[tried]))
 		if firstFailure = cmp.Or(firstFailure, err); err == nil {
 			roots = append(roots, found)

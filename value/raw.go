@@ -100,7 +100,7 @@ func (l Limits) Words() uint64 { return uint64(Within(l.Elements, MaxValues)) }
 // Dump reads the roots and what they point at, nearest first, each block once.
 func (s *Space) Dump(roots []Shape, limits Limits) *Dump {
 	d := &Dump{Blocks: []*Block{}}
-	seen, budget := map[memory.Address]bool{}, MaxValues
+	seen, budget := map[memory.Address]bool{}, limits.Budget()
 	var next []memory.Address
 	var parts []memory.Address
 	readOne := func(shape Shape) {

@@ -42,7 +42,7 @@ type Value struct {
 	DeclaredType string `json:"declared_type,omitempty"`
 
 	Value   *string        `json:"value"`             // unquoted; nil if it has only parts, or is unknown
-	Literal string         `json:"-"`                 // Value as source code spells it, if that is otherwise
+	Literal string         `json:"literal,omitempty"` // Value as source code spells it, if that is otherwise
 	Address memory.Address `json:"address,omitempty"` // of the value, or of the object that it refers to
 	Storage string         `json:"storage,omitempty"` // where its contents are kept
 	Facts   Facts          `json:"facts,omitempty"`
@@ -70,6 +70,21 @@ func (v *Value) Note(name string, value any) { v.Facts = append(v.Facts, Fact{na
 // IsDamaged reports whether v or any of its parts has an Error.
 func (v *Value) IsDamaged() bool {
 	return v != nil && (v.Error != "" || v.Key.IsDamaged() || slices.ContainsFunc(v.Children, (*Value).IsDamaged))
+}
+
+// Trouble says why some of v is not shown, or returns "".
+func (v *Value) Trouble() string {
+	switch {
+	case v.Error != "":
+		return "unreadable: " + v.Error
+	case v.Cycle:
+		return "cycle"
+	case v.Repeated:
+		return "shown above"
+	case v.Unknown != "":
+		return "unknown: " + v.Unknown
+	}
+	return ""
 }
 
 // A Fact is something about a value that is not part of it, such as its capacity.
@@ -102,7 +117,11 @@ type Limits struct {
 	Depth    int // levels of parts, or pointers followed in a row
 	Elements int // of one collection, or words of one block
 	Text     int // bytes of one string
+	Values   int // values, or words, in all
 }
+
+// Budget returns how many values, or words, one report may hold.
+func (l Limits) Budget() int { return Within(l.Values, MaxValues) }
 
 // Within returns a limit, or most if that is 0 or more.
 func Within(limit, most int) int {

@@ -17,7 +17,7 @@ type Walk struct {
 
 // NewWalk returns a Walk that has read nothing.
 func NewWalk(limits Limits) Walk {
-	return Walk{Limits: limits, values: MaxValues, text: MaxText, isOpen: map[memory.Address]bool{}}
+	return Walk{Limits: limits, values: limits.Budget(), text: MaxText, isOpen: map[memory.Address]bool{}}
 }
 
 // Start forgets the objects met so far, and returns the depth to read a root to.

@@ -47,15 +47,19 @@ type Viewer struct {
 	functions map[*process.Module]map[memory.Address]string
 }
 
-// maxCells leaves room to count a list well past what any report can show of it.
-const maxCells = 4 * value.MaxValues
+// cellsPerValue leaves room to count a list well past what any report can show of it.
+const cellsPerValue = 4
 
 // New returns a Viewer of rt, whose process must be stopped while it is used.
 func New(rt *closure.Runtime, limits value.Limits) *Viewer {
-	return &Viewer{
-		rt: rt, names: &provenance.Names{Process: rt.Process}, report: value.NewWalk(limits), cells: maxCells,
-		inUse: map[memory.Address]Slice{}, functions: map[*process.Module]map[memory.Address]string{},
-	}
+	r := &Viewer{rt: rt, names: &provenance.Names{Process: rt.Process}, functions: map[*process.Module]map[memory.Address]string{}}
+	r.Reset(limits)
+	return r
+}
+
+// Reset starts another report, and keeps the names that were read for the last.
+func (r *Viewer) Reset(limits value.Limits) {
+	r.report, r.cells, r.inUse = value.NewWalk(limits), cellsPerValue*limits.Budget(), map[memory.Address]Slice{}
 }
 
 // Read returns the value at p, with its parts.

@@ -8,7 +8,7 @@ package graph
 import "iter"
 
 // A Language is the heap of one stopped program, as its runtime sees it. A census asks only for Objects, Usage and
-// Problems, so the rest should do its work when called.
+// Problems, so the rest should do its work when called. Any method may be called from several goroutines at once.
 type Language interface {
 	// Objects returns every object.
 	Objects() *Objects

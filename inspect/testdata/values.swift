@@ -35,6 +35,7 @@ var small = "héllo"
 var literal = "a literal that is too long to be small"
 var native = String(repeating: "ab", count: 20)
 var part = native.dropFirst(37)
+var markup = ["<img src=x onerror=alert(1)>"]
 var point = Point(x: 1.5, y: -2)
 private var secret = Secret(code: 99)
 var tree = Tree.fork(left: .leaf(1), right: .leaf(2))

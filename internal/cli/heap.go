@@ -26,8 +26,8 @@ alive. A process is stopped only while its memory is copied.`,
 			return usageError(cmd, "heap has no command %q; start with census", args[0])
 		},
 	}
-	cmd.AddCommand(newHeapCensusCommand(), newHeapTopCommand(), newHeapWhyCommand(), newHeapLeaksCommand(),
-		newHeapTasksCommand(), newHeapDiffCommand(), newHeapSaveCommand())
+	cmd.AddCommand(newHeapCensusCommand(), newHeapInstancesCommand(), newHeapTopCommand(), newHeapWhyCommand(),
+		newHeapLeaksCommand(), newHeapTasksCommand(), newHeapDiffCommand(), newHeapSaveCommand())
 	return cmd
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bonnet/bonnet/heap"
 	"github.com/bonnet/bonnet/internal/render"
+	"github.com/bonnet/bonnet/memory"
 )
 
 func newHeapCensusCommand() *cobra.Command {
@@ -34,9 +35,58 @@ func takeCensus(from *target, out *output, opts heap.CensusOptions) (*heap.Censu
 	return analyse(from, []*output{out}, func(h *heap.Heap) (*heap.Census, error) { return h.Census(opts), nil })
 }
 
+func newHeapInstancesCommand() *cobra.Command {
+	var f heapFlags
+	var offset uint32
+	cmd := f.addTo(&cobra.Command{
+		Use:   "instances {-p PID | CORE} TYPE",
+		Short: "List the objects of one type, each with a preview of its value",
+		Long: `List the objects of one type of the census, the largest first, each with a preview
+of its value. Give an address to print for the whole value, or to why for its owners.`,
+		Example: `  bonnet heap instances -p 4242 Session
+  bonnet heap instances core.4242 ARR_WORDS -n 50 --offset 50`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			name, err := f.subject(cmd, args, "TYPE")
+			if err != nil {
+				return err
+			}
+			r, err := analyse(&f.from, []*output{&f.out}, func(h *heap.Heap) (*heap.Instances, error) {
+				return h.Instances(name, int(offset), f.limit)
+			})
+			if err != nil {
+				return negativeIfNoMatch(err)
+			}
+			return f.show(r, r.Origin, func(w *render.Writer) { render.Instances(w, r) })
+		},
+	})
+	cmd.Flags().Uint32Var(&offset, "offset", 0, "pass over the first `N` objects")
+	return cmd
+}
+
+// subject takes the target from args, and returns the one argument after it.
+func (f *heapFlags) subject(cmd *cobra.Command, args []string, what string) (string, error) {
+	args, err := f.from.take(cmd, args)
+	if err != nil {
+		return "", err
+	}
+	if len(args) != 1 || args[0] == "" {
+		return "", usageError(cmd, "%s takes one %s after its target", cmd.Name(), what)
+	}
+	return args[0], nil
+}
+
+func negativeIfNoMatch(err error) error {
+	if errors.Is(err, heap.ErrNoMatch) {
+		warn("%v", err)
+		return statusNegative
+	}
+	return err
+}
+
 func newHeapTopCommand() *cobra.Command {
 	var f heapFlags
 	var profile output
+	var under uint64
 	cmd := f.addTo(&cobra.Command{
 		Use:   "top {-p PID | CORE}",
 		Short: "Show what keeps the most memory alive",
@@ -50,8 +100,12 @@ all that would be freed with it. A list or a tree of one type is one row.`,
 				return usageError(cmd, "--pprof needs a file, as the report goes to standard output")
 			}
 			r, err := analyseGraph(&f.from, []*output{&f.out, &profile}, func(h *heap.Heap) (*heap.Top, error) {
+				owners, err := h.Owners()
+				if err != nil {
+					return nil, err
+				}
 				if profile.path != "" {
-					whole, err := h.Top(0)
+					whole, err := owners.Top(0, 0)
 					if err != nil {
 						return nil, err
 					}
@@ -59,7 +113,7 @@ all that would be freed with it. A list or a tree of one type is one row.`,
 						return nil, err
 					}
 				}
-				return h.Top(f.limit)
+				return owners.Top(memory.Address(under), f.limit)
 			})
 			if err != nil {
 				return err
@@ -67,6 +121,7 @@ all that would be freed with it. A list or a tree of one type is one row.`,
 			return f.show(r, r.Origin, func(w *render.Writer) { render.Top(w, r) })
 		},
 	})
+	cmd.Flags().Uint64Var(&under, "under", 0, "show only what is under the row whose largest object is at `ADDRESS`")
 	cmd.Flags().StringVar(&profile.path, "pprof", "", "also write the whole tree to `FILE` as a pprof profile")
 	return cmd
 }
@@ -79,19 +134,13 @@ func newHeapWhyCommand() *cobra.Command {
 		Example: `  bonnet heap why -p 4242 Session
   bonnet heap why core.4242 0x55d0c8a012c0`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			args, err := f.from.take(cmd, args)
+			subject, err := f.subject(cmd, args, "ADDR or TYPE")
 			if err != nil {
 				return err
 			}
-			if len(args) != 1 || args[0] == "" {
-				return usageError(cmd, "why takes one ADDR or TYPE after its target")
-			}
-			r, err := analyseGraph(&f.from, []*output{&f.out}, func(h *heap.Heap) (*heap.Why, error) { return h.Why(args[0], f.limit) })
-			if errors.Is(err, heap.ErrNoMatch) {
-				warn("%v", err)
-				return statusNegative
-			} else if err != nil {
-				return err
+			r, err := analyseGraph(&f.from, []*output{&f.out}, func(h *heap.Heap) (*heap.Why, error) { return h.Why(subject, f.limit) })
+			if err != nil {
+				return negativeIfNoMatch(err)
 			}
 			return f.show(r, r.Origin, func(w *render.Writer) { render.Why(w, r) })
 		},

@@ -70,6 +70,20 @@ func typeTable(w *Writer, types []heap.TypeRow, rest heap.Rest) {
 	w.Table(0, amountColumns("TYPE"), rows)
 }
 
+// Instances writes the objects of one type.
+func Instances(w *Writer, r *heap.Instances) {
+	w.Linef("%s of %s, %s.%s", Count(r.Total.Count, "instance", "instances"), r.Type, Bytes(r.Total.Bytes), pause(r.Origin))
+	w.EndLine()
+	var rows [][]string
+	for _, o := range r.Objects {
+		rows = append(rows, []string{o.Address.String(), Bytes(o.Bytes), o.Preview})
+	}
+	if r.Rest.Rows > 0 {
+		rows = append(rows, []string{"", Bytes(r.Rest.Bytes), Count(r.Rest.Rows, "other instance", "other instances")})
+	}
+	w.Table(0, []Column{{Title: "ADDRESS", Style: Name}, {Title: "BYTES", Right: true}, {Title: "VALUE"}}, rows)
+}
+
 const shownText = 60 // characters of a duplicated string
 
 func duplicates(w *Writer, s *heap.Strings) {

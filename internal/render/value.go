@@ -19,7 +19,7 @@ func writeValue(w *Writer, v *value.Value, indent int) {
 	if facts := factsText(v); facts != "" {
 		w.Styled(Faint, "  ("+facts+")")
 	}
-	if trouble := troubleText(v); trouble != "" {
+	if trouble := v.Trouble(); trouble != "" {
 		w.Styled(Warning, "  <"+trouble+">")
 	}
 	w.EndLine()
@@ -79,20 +79,6 @@ func factsText(v *value.Value) string {
 		}
 	}
 	return strings.Join(parts, ", ")
-}
-
-func troubleText(v *value.Value) string {
-	switch {
-	case v.Error != "":
-		return "unreadable: " + v.Error
-	case v.Cycle:
-		return "cycle"
-	case v.Repeated:
-		return "shown above"
-	case v.Unknown != "":
-		return "unknown: " + v.Unknown
-	}
-	return ""
 }
 
 // Words writes each block of a dump as a table.

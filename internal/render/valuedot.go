@@ -42,7 +42,7 @@ func ValueDOT(w *Writer, v *value.Value) {
 
 func (d *diagram) addValue(b *box, v *value.Value, depth int) {
 	const indent = "\u2003" // Graphviz drops plain spaces
-	row := boxRow{cells: []string{strings.Repeat(indent, depth) + v.Name, v.ShortType + valueText(v), troubleText(v)}}
+	row := boxRow{cells: []string{strings.Repeat(indent, depth) + v.Name, v.ShortType + valueText(v), v.Trouble()}}
 	if v.Kind == value.Object {
 		row.target, row.cells[1] = v.Address, v.ShortType
 	}

@@ -1,0 +1,34 @@
+package heap_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/bonnet/bonnet/heap"
+	"github.com/bonnet/bonnet/inspect"
+	"github.com/bonnet/bonnet/process"
+	"github.com/bonnet/bonnet/value"
+)
+
+func TestEveryTypeOfTheCensusCanBeInspected(t *testing.T) {
+	eachLanguage(t, func(t *testing.T, p *process.Process) {
+		h := must(heap.Open(p, nil))
+		inspector := must(h.Inspector())
+		for _, row := range h.Census(heap.CensusOptions{}).Types {
+			r := must(h.Instances(row.Type, row.Count-1, 0))
+			expect(t, []int{r.Total.Count, len(r.Objects), r.Rest.Count}, []int{row.Count, 1, row.Count - 1})
+			last := r.Objects[0]
+			expect(t, []int64{r.Total.Bytes, r.Rest.Bytes + last.Bytes}, []int64{row.Bytes, row.Bytes})
+			if last.Preview == "" || strings.Contains(last.Preview, "unreadable") {
+				t.Errorf("%s has the preview %q", row.Type, last.Preview)
+			}
+			t.Logf("%s: %s", row.Type, last.Preview)
+			for _, raw := range []bool{false, true} {
+				opts := inspect.Options{Expression: last.Address.String(), Raw: raw, Limits: value.Limits{Depth: 1, Elements: 8}}
+				if read, err := inspector.Read(opts); err != nil || read.IsDamaged() {
+					t.Errorf("%s cannot be read with %+v: %v", row.Type, opts, err)
+				}
+			}
+		}
+	})
+}
