@@ -217,6 +217,9 @@ func (b *builder) extension(module string, extended *declaration, tree *demangle
 			Declaration: Declaration{Name: b.name(tree), Kind: Extension, Module: module},
 			tree:        tree, scope: scope, where: where, sortKey: b.spend(metadata.Path(tree)),
 		}
+		if extended != nil {
+			d.Extended = &extended.Declaration
+		}
 		b.extensions[key] = d
 		m.declarations = append(m.declarations, d)
 	}

@@ -13,6 +13,7 @@ type member struct {
 	*spelling
 	symbol    string // one of those that name it
 	address   memory.Address
+	code      memory.Address
 	accessors accessors
 	exported  bool
 	thunks    []thunk
@@ -71,6 +72,9 @@ func (d *declaration) see(s *sighting) {
 		if m.address == 0 || s.accessor == demangle.Getter {
 			m.address = s.symbol.Address
 		}
+		if (m.kind != Property || s.accessor != 0) && (m.code == 0 || s.accessor == demangle.Getter) {
+			m.code = s.symbol.Address
+		}
 		fallthrough
 	case entry:
 		m.entries = append(m.entries, s.symbol.Address)
@@ -103,7 +107,7 @@ func (b *builder) finishMembers(d *declaration) []*Member {
 		members = append(members, &Member{
 			Name: m.name, Kind: m.kind, Source: reserved(m.name, m.attributes()+m.modifiers()+m.text+block),
 			Address: optional(m.address), Static: m.static, Override: m.override, Exported: m.exported, Note: note,
-			Selector: m.selector,
+			Selector: m.selector, Code: optional(m.code),
 		})
 	}
 	return members

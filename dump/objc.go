@@ -142,6 +142,7 @@ func (o *objcBuilder) finish(r *Report, opts Options) error {
 		if !e.inHeaders {
 			o.spell(e)
 		}
+		e.Module = cmp.Or(e.module, o.ownModule())
 		*lists[e.Kind] = append(*lists[e.Kind], &e.ObjCDeclaration)
 	}
 

@@ -15,6 +15,9 @@ const (
 	ObjectiveC Language = "objc"  // all that the Objective-C runtime sees, as Headers; no Swift
 )
 
+// IsView reports whether l is one of the views.
+func (l Language) IsView() bool { return l == AsWritten || l == Swift || l == ObjectiveC }
+
 // Category is the kind of an [ObjCDeclaration] that is no [Class] or [Protocol].
 const Category = "category"
 
@@ -37,6 +40,8 @@ type ObjCDeclaration struct {
 	Ivars      []*Ivar         `json:"ivars"` // in the order of the layout
 	Properties []*ObjCProperty `json:"properties"`
 	Methods    []*ObjCMethod   `json:"methods"`
+
+	Module string `json:"-"` // as [Options].Modules names it
 
 	// Needs are those of the same Headers that must be declared before it.
 	Needs []*ObjCDeclaration `json:"-"`

@@ -101,7 +101,8 @@ type Declaration struct {
 	// Overrides are the entries of its ancestors' vtables that a class replaces.
 	Overrides []Slot `json:"overrides,omitempty"`
 
-	Nested []*Declaration `json:"-"`
+	Nested   []*Declaration `json:"-"`
+	Extended *Declaration   `json:"-"` // by an extension, if it is in this file
 }
 
 // An AssociatedType is an associatedtype, or the typealias that supplies one.
@@ -149,6 +150,8 @@ type Member struct {
 	Exported bool            `json:"exported"`
 	Selector string          `json:"selector,omitempty"` // of the method or getter that Objective-C calls
 	Note     string          `json:"note,omitempty"`
+
+	Code *memory.Address `json:"-"` // Address, unless that is of storage
 }
 
 // A Slot is an entry of a vtable or of a protocol's witness tables.

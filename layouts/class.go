@@ -120,7 +120,19 @@ func (b *builder) vtable(lineage []*metadata.Context, c *metadata.Context) []*Sl
 		}
 	}
 	b.addOverriders(&table, c)
+	b.findCode(table.slots)
 	return table.slots
+}
+
+// findCode finds where each slot's function starts. An async one's record begins
+// with the distance to it.
+func (b *builder) findCode(slots []*Slot) {
+	for _, slot := range slots {
+		if slot.Code = slot.Address; slot.Async && slot.Address != nil {
+			distance, err := memory.Uint32(b.program.Image, *slot.Address)
+			slot.Code = known(slot.Address.Add(int64(int32(distance))), err == nil && distance != 0)
+		}
+	}
 }
 
 // overridden returns the slot that an override replaces. One that an unseen
@@ -135,7 +147,9 @@ func (t *vtable) overridden(catalog *metadata.Catalog, override metadata.Overrid
 	}
 	key := slotKey{member: member.String()}
 	if t.byKey[key] == nil && add {
-		slot := &Slot{Kind: string(method.Kind), Name: memberName(member), Named: true, IntroducedBy: override.Class.Type.String()}
+		slot := &Slot{
+			Kind: string(method.Kind), Async: method.IsAsync, Name: memberName(member), Named: true, IntroducedBy: override.Class.Type.String(),
+		}
 		t.slots, t.byKey[key] = append(t.slots, slot), slot
 	}
 	return t.byKey[key]
@@ -176,7 +190,8 @@ func (b *builder) slotsOf(c *metadata.Context) []Slot {
 		for i, m := range c.Methods() {
 			member, named := catalog.Member(c, i)
 			slots = append(slots, Slot{
-				Offset: known((first+uint64(i))*memory.WordSize, isFixed), Kind: string(m.Kind), Name: memberName(member), Named: named,
+				Offset: known((first+uint64(i))*memory.WordSize, isFixed), Kind: string(m.Kind), Async: m.IsAsync,
+				Name: memberName(member), Named: named,
 			})
 		}
 		nameRequirements(c.Protocol, slots)

@@ -2,6 +2,7 @@ package layouts
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bonnet/bonnet/memory"
@@ -55,6 +56,11 @@ func runsOf(p layout.Pattern, tagOffset uint64) []Bits {
 			run := &runs[len(runs)-1]
 			run.Value |= uint64(p.Bits[i]>>bit&1) << run.Width
 			run.Width++
+		}
+	}
+	for i, run := range runs {
+		if runs[i].ValueText = strconv.FormatUint(run.Value, 10); run.Value > 9 {
+			runs[i].ValueText = "0x" + strconv.FormatUint(run.Value, 16)
 		}
 	}
 	slices.Reverse(runs)

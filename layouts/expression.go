@@ -31,7 +31,12 @@ func (d *directory) parse(text string) (*demangle.Node, error) {
 		return t, err
 	})
 	if err != nil {
-		return nil, err
+		// A name need not be an identifier.
+		i := slices.IndexFunc(d.own, func(own declared) bool { return own.context.Nominal != nil && own.path+own.ordinal == text })
+		if i < 0 {
+			return nil, err
+		}
+		return d.engine.Generic(d.own[i].context), nil
 	}
 	if c := declarationOf(d.engine, t); c != nil && len(c.Params) > 0 {
 		if generic := d.engine.Generic(c); len(metadata.Arguments(t)) == 0 || generic.String() == t.String() {

@@ -91,7 +91,7 @@ func closureLayout(d *ghc.Declaration, brief bool) *Layout {
 	const word = uint64(memory.WordSize)
 	pointers := int(d.Table.Pointers())
 	l := &Layout{
-		Type: d.String(), Name: d.String(), Kind: "constructor",
+		Type: d.String(), Name: d.String(), Declaration: d.Package + ":" + d.String(), Kind: "constructor",
 		Size: new(d.Size()), Stride: new(d.Size()), Alignment: new(word), References: &pointers,
 		Fields: []*Field{}, WitnessTables: []*WitnessTable{},
 		Closure: &Closure{Package: d.Package, Tag: d.Table.Tag(), ClosureType: d.Table.Type.String(), Info: d.Table.Info},

@@ -34,6 +34,9 @@ const (
 	ByName       Order = "name"
 )
 
+// Orders returns all the orders.
+func Orders() []Order { return []Order{BySize, ByPadding, ByReferences, ByName} }
+
 // Options say what to report. The zero value gives all the program's types, by size.
 type Options struct {
 	// Types are names or type expressions. If there are any, they alone are reported,

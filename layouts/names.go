@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/frozen"
@@ -69,6 +70,16 @@ func declaredIn(catalog *metadata.Catalog) []declared {
 		}
 	}
 	return list
+}
+
+// Names returns the name that asks for each type and protocol of a catalog, by the
+// address of its descriptor.
+func Names(catalog *metadata.Catalog) map[memory.Address]string {
+	names := map[memory.Address]string{}
+	for _, d := range declaredIn(catalog) {
+		names[d.context.Address] = d.path + d.ordinal
+	}
+	return names
 }
 
 // plainPath is [metadata.Path] as a person would type it.

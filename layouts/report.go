@@ -49,6 +49,9 @@ type Layout struct {
 	// with an ordinal such as "#2" where private types share a name.
 	Name string `json:"name"`
 
+	// Declaration names what declares it, without generic arguments, if anything does.
+	Declaration string `json:"declaration,omitempty"`
+
 	// Kind is struct, enum, class, actor, protocol, tuple, existential, function,
 	// metatype, reference, builtin, "inline array", opaque or, in Haskell, constructor.
 	Kind string `json:"kind"`
@@ -152,6 +155,8 @@ type Bits struct {
 	Bit    uint64 `json:"bit"`    // its place in that byte
 	Width  uint64 `json:"width"`
 	Value  uint64 `json:"value"`
+
+	ValueText string `json:"value_text"` // as many readers of JSON lose a number's bits past 53
 }
 
 // Class is what only the layout of a class or an actor has.
@@ -185,6 +190,7 @@ type Slot struct {
 	// that is settled at run time.
 	Offset *uint64 `json:"offset"`
 	Kind   string  `json:"kind"`
+	Async  bool    `json:"async,omitempty"`
 
 	// Name is the member's, as in "add(_:count:)". Unless Named, no symbol gives it,
 	// and it is a description such as "(method in slot 3)".
@@ -195,6 +201,8 @@ type Slot struct {
 	// that is in another image, or was Removed because nothing calls it.
 	Address *memory.Address `json:"address"`
 	Removed bool            `json:"removed,omitempty"`
+
+	Code *memory.Address `json:"code,omitempty"` // the first instruction, even of an async one
 
 	IntroducedBy  string   `json:"introduced_by,omitempty"`
 	ImplementedBy string   `json:"implemented_by,omitempty"`

@@ -61,7 +61,7 @@ func (b *builder) describe(t *demangle.Node) *Layout {
 		Retains: retainsOf(value), RetainsVary: ok && value.RetainsVary, Ownership: string(value.Ownership),
 		Count: value.Count, Fields: []*Field{}, WitnessTables: []*WitnessTable{},
 	}
-	out.Name = b.names.nameOf(out.Type, t, c)
+	out.Name, out.Declaration = b.names.nameOf(out.Type, t, c), b.declarationName(t, c)
 
 	inside := value
 	if metadata.Unbound(t).Kind == demangle.Class || c != nil && c.Kind == metadata.KindClass {
@@ -91,6 +91,21 @@ func (b *builder) describe(t *demangle.Node) *Layout {
 	}
 	out.Enum = b.enum(scope, value)
 	return out
+}
+
+// declarationName names the nominal type or the one protocol that t is, or gives "".
+func (b *builder) declarationName(t *demangle.Node, c *metadata.Context) string {
+	if t = metadata.Unbound(t); t.Kind == demangle.ProtocolList && len(metadata.Protocols(t)) == 1 {
+		t = metadata.Unwrap(metadata.Protocols(t)[0])
+		c = b.protocol(t)
+	}
+	switch {
+	case c != nil:
+		return b.className(c)
+	case metadata.IsDeclaration(t):
+		return plainPath(t)
+	}
+	return ""
 }
 
 func kindOf(l *layout.Layout, c *metadata.Context) string {

@@ -69,6 +69,7 @@ func (b *builder) conformance(conformance *metadata.Conformance) *WitnessTable {
 	}
 	if b.spend(len(table.Protocol)) {
 		b.fillIn(table, conformance)
+		b.findCode(table.Entries)
 	}
 	return table
 }
@@ -114,7 +115,8 @@ func (b *builder) entryFor(table *WitnessTable, protocol *metadata.Context, w me
 			return table.Entries[slot]
 		}
 	}
-	entry := &Slot{Kind: string(metadata.MethodOf(member).Kind), Name: memberName(member), Named: true}
+	method := metadata.MethodOf(member)
+	entry := &Slot{Kind: string(method.Kind), Async: method.IsAsync, Name: memberName(member), Named: true}
 	if b.spend(len(entry.Name)) {
 		table.Entries = append(table.Entries, entry)
 	}

@@ -19,6 +19,9 @@ type dumpCommand struct {
 	pattern string
 	split   string
 	offsets bool
+	list    bool
+	filter  string
+	name    string
 	folders render.ImageFolders
 	options dump.Options
 	shown   render.DumpOptions
@@ -41,6 +44,8 @@ class that Objective-C sees is printed once, as Swift, with its selectors.
 A Haskell program's constructors are printed as data declarations.`,
 		Example: `  bonnet dump App
   bonnet dump App --type 'Cart$' --addresses
+  bonnet dump App --list --filter cart
+  bonnet dump App --name App.Cart
   bonnet dump App --module App --split interface/
   bonnet dump App --lang objc --split headers/
   bonnet dump pandoc --module Text.Pandoc.Definition
@@ -55,22 +60,35 @@ A Haskell program's constructors are printed as data declarations.`,
 	flags.BoolVar(&c.shown.Addresses, "addresses", false, "show the address of each descriptor and function")
 	flags.BoolVar(&c.offsets, "offsets", false, "show the size of each Swift type, and the offset of each stored property")
 	flags.StringVar(&c.split, "split", "", "write a file for each type, or Haskell module, into `DIR`")
+	flags.BoolVar(&c.list, "list", false, "print only the kind and the name of each declaration")
+	flags.StringVar(&c.filter, "filter", "", "with --list, only the names that hold `TEXT`, in any case")
+	flags.StringVar(&c.name, "name", "", "print the one declaration that --list calls `NAME`, with its extensions and conformers")
 	c.in.addFlags(cmd)
 	c.in.addLibraryFlags(cmd)
 	c.out.addFlags(cmd)
 	cmd.MarkFlagsMutuallyExclusive("split", "json")
 	cmd.MarkFlagsMutuallyExclusive("split", "output")
+	for _, flag := range []string{"type", "lang", "offsets", "split"} {
+		cmd.MarkFlagsMutuallyExclusive("list", "name", flag)
+	}
+	cmd.MarkFlagsMutuallyExclusive("name", "module")
 	return cmd
 }
 
 func (c *dumpCommand) run(cmd *cobra.Command, args []string) (err error) {
-	if view := c.options.Language; view != dump.AsWritten && view != dump.Swift && view != dump.ObjectiveC {
+	if view := c.options.Language; !view.IsView() {
 		return usageError(cmd, "--lang: %q is neither swift nor objc", view)
 	}
 	if c.pattern != "" {
 		if c.options.Type, err = regexp.Compile(c.pattern); err != nil {
 			return usageError(cmd, "--type: %v", err)
 		}
+	}
+	if c.filter != "" && !c.list {
+		return usageError(cmd, "--filter goes with --list")
+	}
+	if c.list || c.name != "" {
+		return reportEach(&c.in, &c.out, args[0], c.lookUp)
 	}
 	if c.offsets {
 		c.options.Offsets = new(c.in.search())
@@ -99,6 +117,27 @@ func (c *dumpCommand) analyse(p *program.Program, several bool) (finding, error)
 		err = c.writeFiles(report, filepath.Join(c.split, c.folders.Claim(p.Image.Path)))
 	}
 	return f, err
+}
+
+func (c *dumpCommand) lookUp(p *program.Program, _ bool) (f finding, _ error) {
+	index, err := dump.NewIndex(p)
+	if err != nil {
+		return f, err
+	}
+	if c.list {
+		l := index.List(c.options.Modules, c.filter)
+		f = finding{report: l, empty: len(l.Entries) == 0, text: func(w *render.Writer) { render.Listing(w, l) }}
+	} else {
+		e := render.Spell(index.Excerpt(c.name), c.shown)
+		f = finding{report: e, empty: len(e.Lines)+len(e.Conformers)+len(e.Subclasses) == 0, text: func(w *render.Writer) { render.Excerpt(w, e) }}
+	}
+	if f.empty {
+		f.status, f.warn = statusNegative, func() { warn("no declaration matches; --list alone names them all") }
+	}
+	if len(p.Problems()) > 0 {
+		f.status = statusDamaged
+	}
+	return f, nil
 }
 
 func (c *dumpCommand) writeFiles(report *dump.Report, folder string) error {

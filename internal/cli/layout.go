@@ -16,8 +16,6 @@ type layoutCommand struct {
 	options layouts.Options
 }
 
-var layoutOrders = []string{string(layouts.BySize), string(layouts.ByPadding), string(layouts.ByReferences), string(layouts.ByName)}
-
 func newLayoutCommand() *cobra.Command {
 	var c layoutCommand
 	cmd := &cobra.Command{
@@ -40,14 +38,19 @@ In a Haskell program, a TYPE is a constructor, or a type for all of its own.`,
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&c.options.Expand, "expand", false, "open the values inside each field")
+	flags.BoolVar(&c.options.Brief, "brief", false, "give the figures alone, without fields, cases, vtables and witness tables")
 	flags.StringVar((*string)(&c.options.Order), "sort", string(layouts.BySize), "rank by `KEY`: size, padding, references or name")
 	flags.IntVarP(&c.options.Limit, "limit", "n", 20, "show the first `N` types, or 0 for all; JSON has all unless this is given")
 	flags.StringSliceVar(&c.options.Modules, "module", nil, "only the types of the module `NAME` (repeatable)")
 	c.in.addFlags(cmd)
 	c.in.addLibraryFlags(cmd)
 	c.out.addFlags(cmd)
+	var orders []string
+	for _, order := range layouts.Orders() {
+		orders = append(orders, string(order))
+	}
 	_ = cmd.RegisterFlagCompletionFunc("sort", // fails only for a flag that does not exist
-		cobra.FixedCompletions(layoutOrders, cobra.ShellCompDirectiveNoFileComp))
+		cobra.FixedCompletions(orders, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
 
@@ -56,7 +59,7 @@ func (c *layoutCommand) run(cmd *cobra.Command, args []string) error {
 	switch {
 	case len(args) == 0:
 		return usageError(cmd, "layout takes a FILE")
-	case !slices.Contains(layoutOrders, string(opts.Order)):
+	case !slices.Contains(layouts.Orders(), opts.Order):
 		return usageError(cmd, "--sort: %q is none of size, padding, references and name", opts.Order)
 	case opts.Limit < 0:
 		return usageError(cmd, "-n cannot be negative")
@@ -66,7 +69,7 @@ func (c *layoutCommand) run(cmd *cobra.Command, args []string) error {
 		return usageError(cmd, "--expand goes with a TYPE, or with --json")
 	}
 	opts.Types, opts.Search = args[1:], c.in.search()
-	opts.Brief = len(opts.Types) == 0 && !c.out.json
+	opts.Brief = opts.Brief || len(opts.Types) == 0 && !c.out.json
 	if c.out.json && !given("limit") {
 		opts.Limit = 0
 	}

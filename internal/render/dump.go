@@ -46,6 +46,9 @@ type sourceWriter struct {
 
 	// A blank line is written only between two lines of one block.
 	started, wantGap bool
+
+	lines  int                // written so far
+	places map[int]dump.Place // by line; nil unless they are wanted
 }
 
 func (s *sourceWriter) gap() {
@@ -58,7 +61,9 @@ func (s *sourceWriter) gap() {
 func (s *sourceWriter) line(style Style, text string, remarks ...string) {
 	if s.wantGap {
 		s.w.EndLine()
+		s.lines++
 	}
+	s.lines++
 	s.started, s.wantGap = true, false
 	s.w.Text(s.prefix)
 	s.w.Spaces(s.indent)
@@ -105,9 +110,11 @@ func (s *sourceWriter) declaration(d *dump.Declaration) {
 	slots := s.unnamedSlots(d)
 	if len(d.AssociatedTypes)+len(d.Fields)+len(d.Members)+len(d.Nested)+len(d.Selectors)+len(slots) == 0 {
 		s.line(Heading, d.Source+" {}", s.address(d.Address), figuresRemark(d.Figures), d.Note)
+		s.mark(d, nil)
 		return
 	}
 	s.line(Heading, d.Source+" {", s.address(d.Address), figuresRemark(d.Figures), d.Note)
+	s.mark(d, nil)
 	s.indent, s.started = s.indent+4, false
 	for _, associated := range d.AssociatedTypes {
 		s.line(Plain, associated.Source)
@@ -152,6 +159,7 @@ func (s *sourceWriter) members(list []*dump.Member) {
 	s.gap()
 	for _, m := range list {
 		s.line(Plain, m.Source, s.address(m.Address), m.Note)
+		s.mark(nil, m.Code)
 	}
 }
 

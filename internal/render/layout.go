@@ -2,7 +2,6 @@ package render
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/bonnet/bonnet/layouts"
@@ -23,10 +22,7 @@ func Layouts(w *Writer, r *layouts.Report) {
 		w.Styled(Faint, note)
 		w.EndLine()
 	}
-	for _, problem := range r.Problems {
-		w.Styled(Warning, "Damaged: "+problem)
-		w.EndLine()
-	}
+	damage(w, r.Problems)
 }
 
 const layoutIndent = 2
@@ -234,11 +230,7 @@ func casePattern(c *layouts.Case) string {
 	}
 	var parts []string
 	for _, run := range c.Pattern {
-		value := strconv.FormatUint(run.Value, 10)
-		if run.Value > 9 {
-			value = fmt.Sprintf("%#x", run.Value)
-		}
-		parts = append(parts, bitsPlace(run)+" = "+value)
+		parts = append(parts, bitsPlace(run)+" = "+run.ValueText)
 	}
 	if c.Otherwise {
 		parts = append(parts, "any other value")

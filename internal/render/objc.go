@@ -152,6 +152,7 @@ func (s *sourceWriter) objcMembers(d *dump.ObjCDeclaration, optional bool) {
 	for _, m := range d.Methods {
 		if m.Optional == optional {
 			s.line(Plain, m.Source, s.address(m.Address))
+			s.mark(nil, m.Address)
 		}
 	}
 }
@@ -166,5 +167,6 @@ func (s *sourceWriter) selectors(methods []*dump.ObjCMethod) {
 			attribute += "optional "
 		}
 		s.comment(attribute+m.Source, s.address(m.Address))
+		s.mark(nil, m.Address)
 	}
 }

@@ -17,16 +17,21 @@ type endpoint func(*request) (report any, err error)
 
 func endpoints() map[string]endpoint {
 	return map[string]endpoint{
-		"dump":       dumpReport,
-		"layout":     layoutReport,
-		"info":       infoReport,
-		"lookup":     lookupReport,
-		"demangle":   demangleReport,
-		"asm":        asmReport,
-		"cost":       costReport,
-		"heap/leaks": heapLeaksReport,
-		"heap/why":   heapWhyReport,
-		"heap/tasks": heapTasksReport,
+		"size":           sizeReport,
+		"heap/top":       topReport,
+		"print":          printReport,
+		"heap/census":    censusReport,
+		"heap/instances": instancesReport,
+		"dump":           dumpReport,
+		"layout":         layoutReport,
+		"info":           infoReport,
+		"lookup":         lookupReport,
+		"demangle":       demangleReport,
+		"asm":            asmReport,
+		"cost":           costReport,
+		"heap/leaks":     heapLeaksReport,
+		"heap/why":       heapWhyReport,
+		"heap/tasks":     heapTasksReport,
 	}
 }
 

@@ -5,6 +5,7 @@ import { byId, fill, h } from "./lib/dom.js";
 import { empty, failure } from "./lib/region.js";
 import { currentRoute, href } from "./lib/route.js";
 import { offerThemes } from "./lib/theme.js";
+import { offerSearch } from "./search.js";
 
 /**
  * What the server was started on.
@@ -28,6 +29,14 @@ import { offerThemes } from "./lib/theme.js";
 const views = new Map(
   Object.entries({
     "": () => import("./views/overview.js"),
+    size: () => import("./views/size.js"),
+    "heap/top": () => import("./views/heap/top.js"),
+    types: () => import("./views/types.js"),
+    code: () => import("./views/code.js"),
+    search: () => import("./views/results.js"),
+    name: () => import("./views/name.js"),
+    "heap/census": () => import("./views/heap/census.js"),
+    "heap/object": () => import("./views/heap/object.js"),
     "heap/leaks": () => import("./views/heap/leaks.js"),
     "heap/why": () => import("./views/heap/why.js"),
     "heap/tasks": () => import("./views/heap/tasks.js"),
@@ -124,6 +133,7 @@ async function start() {
   const subject = await fetchReport("subject");
   fill(byId("subject"), subject.name);
   drawTabs(subject);
+  offerSearch(byId("search"), subject);
   if (subject.is_source && !location.hash) history.replaceState(null, "", href("code"));
   addEventListener("hashchange", () => follow(subject).catch(fail));
   await follow(subject);

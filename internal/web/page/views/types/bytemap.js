@@ -1,0 +1,59 @@
+// Draws runs of bytes in rows, as a hex dump lays them out.
+
+import { h } from "../../lib/dom.js";
+import { count, number } from "../../lib/format.js";
+
+/**
+ * @typedef {object} Run
+ * @property {number} key shared with its row of a table
+ * @property {string} name
+ * @property {number} offset
+ * @property {number} size
+ * @property {"field" | "header" | "padding"} look
+ * @property {Record<string, number>} [style] its tint
+ */
+
+const mostRows = 40;
+/** The most whole rows of one run that are drawn one by one. */
+const longestUnfolded = 3;
+
+/** @param {Run[]} runs in the order of their offsets */
+export function byteMap(runs) {
+  const size = runs.reduce((end, run) => Math.max(end, run.offset + run.size), 0);
+  const width = size <= 128 ? 8 : 16;
+  const ruler = Array.from({ length: width }, (_, i) => h("span", { class: "ruler" }, i));
+  const rows = [h("div", {}, h("span"), ruler)];
+  let start = 0;
+  while (start < size && rows.length <= mostRows) {
+    const inRow = runs.filter((run) => run.offset < start + width && run.offset + run.size > start);
+    const whole = inRow.length === 1 && inRow[0].offset <= start ? Math.floor((inRow[0].offset + inRow[0].size - start) / width) : 0;
+    const isFolded = whole > longestUnfolded;
+    const pieces = inRow.map((run) => piece(run, start, width, isFolded));
+    rows.push(h("div", { class: isFolded && "folded" }, h("span", { class: "ruler" }, start), pieces));
+    start += width * (isFolded ? whole : 1);
+  }
+  return h(
+    "div",
+    { class: "bytemap", style: { "--bytes": width }, role: "img", "aria-label": `A map of ${count(size, "byte")}. The table lists them.` },
+    rows,
+    start < size && h("p", { class: "muted" }, `and ${count(size - start, "more byte")}`),
+  );
+}
+
+/**
+ * Draws the part of a run that is in the row at start.
+ * @param {Run} run
+ * @param {number} start
+ * @param {number} width
+ * @param {boolean} isFolded
+ */
+function piece({ key, name, offset, size, look, style }, start, width, isFolded) {
+  const [first, end] = [Math.max(offset - start, 0), Math.min(offset + size - start, width)];
+  const attributes = {
+    class: `run is-${look} ${style ? "tinted" : ""} ${offset < start && !isFolded ? "continued" : ""}`,
+    style: { ...style, "grid-column": `${first + 2} / ${end + 2}` },
+    title: `${name}: ${count(size, "byte")} at ${number(offset)}`,
+    "data-key": key,
+  };
+  return h("span", attributes, look !== "padding" && name, isFolded && ` ⋯ ${count(size, "byte")}`);
+}
