@@ -3,6 +3,8 @@ package lookup
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/memory"
@@ -41,6 +43,15 @@ type Frame struct {
 	File    *string `json:"file"`
 	Line    *int    `json:"line"`
 	Column  *int    `json:"column"`
+}
+
+// ParseAddress reads hexadecimal with or without "0x", as nm prints it without.
+func ParseAddress(text string) (memory.Address, error) {
+	value, err := strconv.ParseUint(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(text)), "0x"), 16, 64)
+	if err != nil {
+		return 0, fmt.Errorf("%q is not a hexadecimal address", text)
+	}
+	return memory.Address(value), nil
 }
 
 // Addresses says what is at each address. The load address is where the image's

@@ -1,4 +1,4 @@
-// Package lookup finds a program's symbols by pattern, by name or by address.
+// Package lookup finds a program's symbols by words, by pattern, by name or by address.
 // In a stripped program it finds the names that the metadata gives back.
 package lookup
 
@@ -6,14 +6,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/names"
 	"github.com/bonnet/bonnet/program"
 	"github.com/bonnet/bonnet/swift/demangle"
 )
@@ -22,6 +20,8 @@ import (
 type Report struct {
 	Symbols   []Symbol   `json:"symbols"`
 	Addresses []Location `json:"addresses,omitempty"` // One for each address that was asked about.
+	// Demangled is what the words of a search mean, if they are a mangled name.
+	Demangled *names.Description `json:"demangled,omitempty"`
 
 	Searched int              `json:"searched"` // The number of symbols that were looked at.
 	Hidden   int              `json:"hidden"`   // The number of matches that had an unwanted role.
@@ -41,8 +41,10 @@ type Symbol struct {
 	Size      *uint64        `json:"size"` // nil if the file does not record it.
 	Exported  bool           `json:"exported"`
 	Recovered bool           `json:"recovered"`
+	Code      bool           `json:"code"` // It names instructions.
 
 	*Place // Only in a lookup by address.
+	*Hit   // Only in a search.
 }
 
 // A MissingLibrary is one that could not be searched.
@@ -90,7 +92,7 @@ func (c *candidate) set(s program.Symbol) {
 func (c *candidate) result(p *program.Program) Symbol {
 	s := Symbol{
 		Address: c.Address, Display: string(c.display), Role: c.role(),
-		Image: p.Image.Path, Exported: c.Exported, Recovered: c.Recovered(),
+		Image: p.Image.Path, Exported: c.Exported, Recovered: c.Recovered(), Code: c.Code,
 	}
 	if !s.Recovered {
 		s.Name = new(strings.Clone(c.Name))
@@ -139,45 +141,27 @@ func Find(p *program.Program, q Query) (*Report, error) {
 	return r, nil
 }
 
-// batchSize is how many symbols a worker takes at a time.
-const batchSize = 1024
-
 // search adds the matches in one image. Nearly all of its time goes to
 // demangling, which is shared among the processors.
 func (r *Report) search(p *program.Program, q Query) error {
-	own, ownErr := p.Image.Symbols()
-	recovered, recoveredErr := p.Recovered()
-	if err := cmp.Or(ownErr, recoveredErr); err != nil {
-		return fmt.Errorf("%s: %w", p.Image.Path, err)
+	symbols, err := symbolsOf(p)
+	if err != nil {
+		return err
 	}
-	total := len(own) + len(recovered)
-	batches := make([][]Symbol, (total+batchSize-1)/batchSize)
-	var taken, hidden atomic.Int64
-	work := func() error {
-		c := new(candidate)
-		for batch := int(taken.Add(1)) - 1; batch < len(batches); batch = int(taken.Add(1)) - 1 {
-			for i := batch * batchSize; i < min((batch+1)*batchSize, total); i++ {
-				if i < len(own) {
-					c.set(p.Own(own[i]))
-				} else {
-					c.set(recovered[i-len(own)])
-				}
-				switch {
-				case q.Match != nil && !q.Match.matches(c):
-				case q.Roles.Allows(c.role()):
-					batches[batch] = append(batches[batch], c.result(p))
-				default:
-					hidden.Add(1)
-				}
+	batches := make([][]Symbol, batchCount(symbols.len()))
+	var hidden atomic.Int64
+	err = inBatches(symbols.len(), func(c *candidate, batch, start, end int) {
+		for i := start; i < end; i++ {
+			switch c.set(symbols.at(i)); {
+			case q.Match != nil && !q.Match.matches(c):
+			case q.Roles.Allows(c.role()):
+				batches[batch] = append(batches[batch], c.result(p))
+			default:
+				hidden.Add(1)
 			}
 		}
-		return nil
-	}
-	var workers errgroup.Group
-	for range min(runtime.GOMAXPROCS(0), len(batches)) {
-		workers.Go(func() error { return memory.Guard(work) })
-	}
-	if err := workers.Wait(); err != nil {
+	})
+	if err != nil {
 		return fmt.Errorf("%s: %w", p.Image.Path, err)
 	}
 	matches := slices.Concat(batches...)
@@ -188,7 +172,7 @@ func (r *Report) search(p *program.Program, q Query) error {
 		return strings.Compare(a.Display, b.Display)
 	})
 	r.Symbols = append(r.Symbols, matches...)
-	r.Searched += total
+	r.Searched += symbols.len()
 	r.Hidden += int(hidden.Load())
 	return nil
 }

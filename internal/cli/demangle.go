@@ -4,11 +4,11 @@ import (
 	"bufio"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/bonnet/bonnet/ghc/zcode"
 	"github.com/bonnet/bonnet/internal/render"
 	"github.com/bonnet/bonnet/names"
 	"github.com/bonnet/bonnet/swift/demangle"
@@ -90,18 +90,11 @@ func (f *demangleFlags) filter(w io.Writer) error {
 func (f *demangleFlags) namesOf(args []string) []string {
 	var all []string
 	for _, name := range args {
-		_, isHaskell := f.haskell(name)
-		switch {
-		case name == "" || name == "_":
+		if name == "" || name == "_" {
 			warn("warning: the name %q is probably what the shell left of one with a $: put it in single quotes", name)
 			continue
-		case isHaskell:
-		case name[0] == 's' || name[0] == 'S':
-			name = "$" + name
-		case strings.HasPrefix(name, "__"):
-			name = name[1:]
 		}
-		all = append(all, name)
+		all = append(all, f.describer().Restore(name))
 	}
 	return all
 }
@@ -118,7 +111,7 @@ func (f *demangleFlags) list(w io.Writer, all []string) error {
 	listing.Echo = !f.compact
 	for _, name := range all {
 		text = swift.AppendListing(text[:0], name, &listing)
-		if foreign, ok := f.foreign(name); ok && !listing.TreeOnly {
+		if foreign, ok := f.describer().Foreign(name); ok && !listing.TreeOnly {
 			text = append(text[:len(text)-len(name)], foreign...) // in place of the name itself
 		}
 		if terminal {
@@ -142,23 +135,19 @@ func escapeListing(text []byte, name string) []byte {
 	return escaped[:len(escaped)-1]
 }
 
-// foreign demangles an argument that is a Haskell, C++ or Rust name.
-func (f *demangleFlags) foreign(name string) ([]byte, bool) {
-	if f.lang == langSwift {
-		return nil, false
-	}
-	if symbol, ok := f.haskell(name); ok {
-		return symbol.Append(nil), true
-	}
-	if strings.HasPrefix(name, "__Z") { // a block's name, less the underscore that namesOf took
-		name = "_" + name
-	}
-	return names.AppendForeign(nil, name)
+func (f *demangleFlags) describer() names.Describer {
+	return names.Describer{Options: f.listing().Options, Explain: f.explain, SwiftOnly: f.lang == langSwift, ExpectHaskell: f.lang == langHaskell}
 }
 
-// haskell takes apart an argument that is a Haskell name. One that could as well be
-// C's needs --lang haskell.
-func (f *demangleFlags) haskell(name string) (zcode.Symbol, bool) {
-	symbol, ok := names.ParseHaskell(name)
-	return symbol, ok && (f.lang == langHaskell || f.lang != langSwift && symbol.Certain())
+// describe reports on each name. With --explain, a name that could not be taken
+// apart is a negative answer.
+func (f *demangleFlags) describe(all []string) error {
+	report := f.describer().Report(all)
+	if err := f.report(report, func(w *render.Writer) { render.Demangle(w, report) }); err != nil {
+		return err
+	}
+	if f.explain && slices.ContainsFunc(report.Names, func(d names.Description) bool { return d.Problem != "" }) {
+		return statusNegative
+	}
+	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -19,6 +18,7 @@ type lookupCommand struct {
 	input  input
 	output output
 
+	words       string
 	regex, name string
 	ignoreCase  bool
 	roles       []string
@@ -32,10 +32,13 @@ type lookupCommand struct {
 func newLookupCommand() *cobra.Command {
 	var c lookupCommand
 	cmd := &cobra.Command{
-		Use:   "lookup FILE (-r REGEX | --name NAME | -a ADDR...)",
+		Use:   "lookup FILE (-s WORDS | -r REGEX | --name NAME | -a ADDR...)",
 		Short: "Find symbols by demangled name or by address",
 		Long: `Find symbols by demangled name or by address. In a stripped program, the names
 that Swift's metadata gives back are found too, and marked as recovered.
+
+WORDS find the types and symbols that hold them all, in any case, the best
+match first.
 
 A REGEX is searched for in demangled and mangled names. A NAME is a mangled
 name, a whole demangled one, or a qualified one such as App.Config.shared.
@@ -43,13 +46,15 @@ name, a whole demangled one, or a qualified one such as App.Config.shared.
 --role takes roles, or the last word of a family of them: "thunk" means every
 kind of thunk. A leading "-" leaves one out. The roles:
 ` + wrapWords(roleWords()),
-		Example: `  bonnet lookup App -r 'Config.*load'
+		Example: `  bonnet lookup App -s 'config load' | head
+  bonnet lookup App -r 'Config.*load'
   bonnet lookup App --libs -r 'String.*hasPrefix' --role=-thunk,-witness
   bonnet lookup App --name App.Config.shared
   bonnet lookup App --load-address 0x104a30000 -a 0x104a3c1f8 0x104a3d024`,
 		RunE: c.run,
 	}
 	flags := cmd.Flags()
+	flags.StringVarP(&c.words, "search", "s", "", "find the types and symbols that hold all `WORDS`, the best first")
 	flags.StringVarP(&c.regex, "regex", "r", "", "find the names that hold a match of `REGEX`")
 	flags.BoolVarP(&c.ignoreCase, "ignore-case", "i", false, "let the regex match either case")
 	flags.StringVar(&c.name, "name", "", "find the symbols called `NAME`")
@@ -122,8 +127,10 @@ func (c *lookupCommand) plan(cmd *cobra.Command, args []string) (lookupJob, erro
 	switch {
 	case len(args) == 0:
 		return nil, errors.New("lookup takes a FILE")
-	case byRegex && byName, byAddress && (byRegex || byName), !byRegex && !byName && !byAddress && !given("role"):
-		return nil, errors.New("lookup takes one of -r REGEX, --name NAME and -a ADDR")
+	case given("search") && (byRegex || byName || byAddress || c.libraries || given("role")):
+		return nil, errors.New("-r, --name, -a, --libs and --role do not go with --search")
+	case byRegex && byName, byAddress && (byRegex || byName), !byRegex && !byName && !byAddress && !given("role") && !given("search"):
+		return nil, errors.New("lookup takes one of -s WORDS, -r REGEX, --name NAME and -a ADDR")
 	case c.ignoreCase && !byRegex:
 		return nil, errors.New("--ignore-case goes with -r")
 	case given("library-path") && !c.libraries:
@@ -136,8 +143,22 @@ func (c *lookupCommand) plan(cmd *cobra.Command, args []string) (lookupJob, erro
 		return nil, errors.New("--load-address goes with -a")
 	case len(args) > 1:
 		return nil, fmt.Errorf("lookup takes one FILE, and got %d", len(args))
+	case given("search"):
+		return c.searchWords, nil
 	}
 	return c.planSearch(byName)
+}
+
+func (c *lookupCommand) searchWords(p *program.Program) (*lookup.Report, error) {
+	index, err := lookup.NewIndex(p)
+	if err != nil {
+		return nil, err
+	}
+	results, err := index.Search(c.words)
+	if err != nil {
+		return nil, err
+	}
+	return results.Report(0, results.Len())
 }
 
 func (c *lookupCommand) planSearch(byName bool) (_ lookupJob, err error) {
@@ -170,7 +191,7 @@ func (c *lookupCommand) planAddresses(texts []string, slid bool) (lookupJob, err
 func parseAddresses(texts []string, load string, slid bool) (addresses []memory.Address, loadedAt *memory.Address, err error) {
 	addresses = make([]memory.Address, len(texts))
 	for i, text := range texts {
-		if addresses[i], err = parseAddress(text); err != nil {
+		if addresses[i], err = lookup.ParseAddress(text); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -179,18 +200,9 @@ func parseAddresses(texts []string, load string, slid bool) (addresses []memory.
 	}
 	if slid {
 		loadedAt = new(memory.Address)
-		*loadedAt, err = parseAddress(load)
+		*loadedAt, err = lookup.ParseAddress(load)
 	}
 	return addresses, loadedAt, err
-}
-
-// parseAddress reads hexadecimal with or without "0x", as nm prints it without.
-func parseAddress(text string) (memory.Address, error) {
-	value, err := strconv.ParseUint(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(text)), "0x"), 16, 64)
-	if err != nil {
-		return 0, fmt.Errorf("%q is not a hexadecimal address", text)
-	}
-	return memory.Address(value), nil
 }
 
 // warnAboutLookup says what was not searched, and why a report is empty.

@@ -50,7 +50,7 @@ func (t lookupText) writeOrigin(w *Writer, s lookup.Symbol) {
 	switch {
 	case s.Recovered:
 		w.Styled(Faint, "  (recovered)")
-	case t.Mangled:
+	case t.Mangled && s.Name != nil:
 		w.Styled(Faint, "  "+*s.Name)
 	}
 }

@@ -1,0 +1,136 @@
+package lookup
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/program"
+)
+
+// maxIndexed is how many bytes of a demangled name can be searched.
+const maxIndexed = 4096
+
+// An Index holds the names of a program's types and symbols, so that a search
+// demangles only what it shows. It is safe for concurrent use, and valid until
+// the program is closed.
+type Index struct {
+	// Entries are numbered through the types, and then through the symbols.
+	types   []declaredType
+	symbols symbolList
+	shards  []shard // One for each batch of entries.
+}
+
+// A shard is a run of entries, with their folded names laid end to end.
+type shard struct {
+	names   []byte // Each ends with a newline, which no word holds.
+	bases   []byte
+	entries []entry
+}
+
+type entry struct {
+	nameEnd, baseEnd uint32
+	standing         standing
+}
+
+// NewIndex demangles all of p's symbols, on every processor.
+func NewIndex(p *program.Program) (*Index, error) {
+	symbols, err := symbolsOf(p)
+	if err != nil {
+		return nil, err
+	}
+	x := &Index{types: declaredTypes(p), symbols: symbols}
+	x.shards = make([]shard, batchCount(x.len()))
+	err = inBatches(x.len(), func(c *candidate, batch, start, end int) {
+		s := shard{entries: make([]entry, 0, end-start)}
+		for i := start; i < end; i++ {
+			if i < len(x.types) {
+				s.add(x.types[i].name, x.types[i].base, ofType)
+				continue
+			}
+			c.set(symbols.at(i - len(x.types)))
+			s.add(memory.String(c.display), c.baseName(), standingOf(c.role()))
+		}
+		x.shards[batch] = s
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", p.Image.Path, err)
+	}
+	return x, nil
+}
+
+func (x *Index) len() int { return len(x.types) + x.symbols.len() }
+
+func (s *shard) add(name, base string, standing standing) {
+	s.names = append(appendFolded(s.names, indexed(name)), '\n')
+	s.bases = appendFolded(s.bases, indexed(base))
+	s.entries = append(s.entries, entry{uint32(len(s.names)), uint32(len(s.bases)), standing})
+}
+
+func indexed(name string) string { return name[:min(len(name), maxIndexed)] }
+
+// at returns the folded name and base name of an entry.
+func (s *shard) at(i int) (name, base string) {
+	var previous entry
+	if i > 0 {
+		previous = s.entries[i-1]
+	}
+	e := s.entries[i]
+	return memory.String(s.names[previous.nameEnd : e.nameEnd-1]), memory.String(s.bases[previous.baseEnd:e.baseEnd])
+}
+
+// appendFolded appends text in lower case. Every letter keeps its offset, so the few
+// whose lower case has another length stay as they are.
+func appendFolded(dst []byte, text string) []byte {
+	dst = append(dst, text...)
+	folded := dst[len(dst)-len(text):]
+	if toLower(folded) {
+		return dst
+	}
+	for i, r := range text {
+		if lower := unicode.ToLower(r); lower != r && utf8.RuneLen(lower) == utf8.RuneLen(r) {
+			utf8.EncodeRune(folded[i:], lower)
+		}
+	}
+	return dst
+}
+
+func fold(text string) string { return string(appendFolded(nil, text)) }
+
+// baseName returns the unqualified name of the declaration that a symbol is about, or ""
+// if there is none. It is valid until c is next used.
+func (c *candidate) baseName() string {
+	if c.tree != nil {
+		var ok bool
+		if c.scratch, ok = appendSubject(c.scratch[:0], c.tree, 0); !ok {
+			return ""
+		}
+		return lastComponent(memory.String(c.scratch))
+	}
+	if parsed, ok := c.Haskell(); ok {
+		return strings.TrimPrefix(parsed.Name(), "$w")
+	}
+	name := memory.String(c.display)
+	if _, selector, ok := strings.Cut(name, " "); ok && c.role() == ObjCMethod {
+		return strings.TrimSuffix(selector, "]")
+	}
+	return lastComponent(name)
+}
+
+// lastComponent returns the "total" of "Shop.Cart.total" or of "shop::Cart::total(int)".
+func lastComponent(name string) string {
+	if i := strings.IndexByte(name, '('); i > 0 {
+		name = name[:i]
+	}
+	if i := strings.LastIndex(name, "::"); i >= 0 {
+		return name[i+len("::"):]
+	}
+	// An operator may have dots of its own, as "..<" does.
+	i := strings.LastIndexByte(name, '.')
+	for i > 0 && name[i-1] == '.' {
+		i--
+	}
+	return name[i+1:]
+}
