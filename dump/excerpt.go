@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bonnet/bonnet/ghc"
 	"github.com/bonnet/bonnet/swift/metadata"
 )
 
@@ -31,10 +32,15 @@ type Excerpt struct {
 	Superclass string   `json:"superclass,omitempty"`
 	Subclasses []string `json:"subclasses"`
 
+	// The instance of a class that is written in Objective-C.
+	InstanceSize uint32  `json:"instance_size,omitempty"`
+	Ivars        []*Ivar `json:"ivars,omitempty"`
+
 	Notes    []string `json:"notes"`
 	Problems []string `json:"problems"`
 
-	index *Index
+	index    *Index
+	mentions map[string]string // the link of each type in Haskell, by its unqualified name
 }
 
 // Excerpt returns the declaration of a name that [Index.List] gives, or of a Haskell
@@ -43,7 +49,7 @@ func (x *Index) Excerpt(name string) *Excerpt {
 	r := x.report
 	out := &Excerpt{
 		File: r.File, Arch: r.Arch, Entry: x.byName[name], index: x,
-		Lines: []Line{}, Subclasses: []string{}, Notes: r.Notes, Problems: r.Problems,
+		Lines: []Line{}, Conformers: []string{}, Subclasses: []string{}, Notes: r.Notes, Problems: r.Problems,
 	}
 	foreign := strings.TrimPrefix(name, metadata.ForeignModule+".")
 	if e := out.Entry; e != nil {
@@ -52,7 +58,9 @@ func (x *Index) Excerpt(name string) *Excerpt {
 			name = e.swift[0].Name
 		}
 	}
-	out.Conformers = []string{}
+	if out.Haskell != nil {
+		out.findMentions()
+	}
 	for _, c := range r.Conformances {
 		if c.Protocol == name {
 			out.Conformers = append(out.Conformers, c.Type)
@@ -62,6 +70,28 @@ func (x *Index) Excerpt(name string) *Excerpt {
 	slices.Sort(out.Conformers)
 	out.Conformers = slices.Compact(out.Conformers)
 	return out
+}
+
+// findMentions notes which module's type each name stands for. Where one declaration
+// uses a name for two, its link is that name alone.
+func (e *Excerpt) findMentions() {
+	e.mentions = map[string]string{}
+	var visit func(types []*ghc.Expression)
+	visit = func(types []*ghc.Expression) {
+		for _, t := range types {
+			link := e.index.links[t.Module+"."+t.Name]
+			if earlier, seen := e.mentions[t.Name]; seen && earlier != link {
+				link = t.Name
+			}
+			e.mentions[t.Name] = link
+			visit(t.Arguments)
+		}
+	}
+	for _, t := range e.Haskell.Types {
+		for _, c := range t.Constructors {
+			visit(c.Signature)
+		}
+	}
 }
 
 func (e *Excerpt) addObjCRelatives(inSwift, inObjC string) {
@@ -83,6 +113,7 @@ func (e *Excerpt) addObjCRelatives(inSwift, inObjC string) {
 			e.Subclasses = append(e.Subclasses, name)
 		}
 		if d.Kind == Class && slices.Contains(e.ObjC, d) {
+			e.InstanceSize, e.Ivars = d.InstanceSize, d.Ivars
 			e.Superclass = cmp.Or(e.index.links[d.Superclass], d.Superclass)
 		}
 	}

@@ -29,6 +29,8 @@ type Constructor struct {
 	FieldTypes []string       `json:"field_types"`
 	Source     string         `json:"source"`
 	Address    memory.Address `json:"address"` // the info pointer
+
+	Signature []*ghc.Expression `json:"-"` // the types that Source was spelled from
 }
 
 // A HaskellModule holds the constructors of one module, by type.
@@ -130,6 +132,7 @@ func newConstructor(d *ghc.Declaration, asSignature bool) *Constructor {
 		c.Source += strings.Repeat(" _", int(c.Pointers)) + strings.Repeat(" _#", int(unboxed))
 		return c
 	}
+	c.Signature = append(slices.Clip(d.Fields), d.Result)
 	c.FieldTypes = make([]string, len(d.Fields))
 	for i, field := range d.Fields {
 		c.FieldTypes[i] = field.String()

@@ -14,6 +14,7 @@ import (
 
 // The kinds of [Entry] that no [Declaration] or [ObjCDeclaration] has.
 const (
+	Data            = "data" // a Haskell type, which is listed only by its constructors
 	DataConstructor = "constructor"
 	Dictionary      = "dictionary" // the constructor of a Haskell class's dictionaries
 )
@@ -175,18 +176,15 @@ func (x *Index) addHaskell() {
 // addDataType lets a type be found by its name, or else by its first constructor's,
 // since a constructor of another type may have taken that name.
 func (x *Index) addDataType(name string, first *Entry) {
-	link, short := name, strings.TrimPrefix(name, first.Module+".")
+	x.links[name] = name
 	if taken := x.byName[name]; taken == nil {
-		x.byName[name] = &Entry{Name: name, Short: short, Kind: "data", Module: first.Module, Language: Haskell, layoutName: name, haskell: first.haskell}
+		x.byName[name] = &Entry{
+			Name: name, Short: strings.TrimPrefix(name, first.Module+"."), Kind: Data, Module: first.Module, Language: Haskell,
+			layoutName: name, haskell: first.haskell,
+		}
 	} else if !slices.Equal(taken.haskell.Types, first.haskell.Types) {
-		link = first.Name
+		x.links[name] = first.Name
 	}
-	x.links[name] = link
-	// A field's type is recorded without its module, so with several the user must choose.
-	if x.links[short] != "" {
-		link = short
-	}
-	x.links[short] = link
 }
 
 // List names the declarations of some modules, or of all, whose names hold filter in any case.

@@ -45,7 +45,7 @@ type Place struct {
 
 // AddLine splits a line of e's source into spans, and adds it to e.Lines.
 func (e *Excerpt) AddLine(text string, place Place) {
-	s := splitter{Place: place, index: e.index, rest: text, spans: []Span{}}
+	s := splitter{Place: place, index: e.index, mentions: e.mentions, rest: text, spans: []Span{}}
 	s.isMethod = place.Language == ObjectiveC && strings.IndexAny(text, "+-") == 0
 	for s.rest != "" {
 		s.next()
@@ -57,6 +57,7 @@ func (e *Excerpt) AddLine(text string, place Place) {
 type splitter struct {
 	Place
 	index    *Index
+	mentions map[string]string
 	isMethod bool
 	rest     string
 	spans    []Span
@@ -146,7 +147,8 @@ func (s *splitter) swiftWord(word, after string) (Role, string) {
 	switch {
 	case s.parentheses > 0 && isOneOf(s.previous, "( ,") && strings.HasPrefix(after, ":"):
 		return "", ""
-	case isOneOf(s.previous, "func var let case typealias associatedtype"), isOneOf(word, "init deinit subscript"):
+	case isOneOf(s.previous, "func var let case typealias associatedtype"),
+		s.parentheses == 0 && isOneOf(word, "init deinit subscript"):
 		return MemberRole, ""
 	case s.previous != "." && (word[0] == '@' || isOneOf(word, swiftKeywords)):
 		return KeywordRole, ""
@@ -201,8 +203,10 @@ func (s *splitter) haskellWord(word string) (Role, string) {
 			return MemberRole, constructor.Name
 		}
 		return MemberRole, ""
+	case s.previous == "data":
+		return TypeRole, s.index.links[s.Module+"."+word]
 	}
-	return TypeRole, cmp.Or(s.index.links[s.Module+"."+word], s.index.links[word])
+	return TypeRole, s.mentions[word]
 }
 
 func isOneOf(word, words string) bool {

@@ -10,6 +10,7 @@ const arrow = "->"
 // An Expression is a type as source spells it: a name, applied to arguments.
 type Expression struct {
 	Name      string // Unqualified; "" if it is unknown.
+	Module    string // That declares it.
 	Variable  bool
 	Arguments []*Expression
 

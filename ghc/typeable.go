@@ -163,7 +163,7 @@ func (r *records) application(tyCon, list memory.Pointer) *Expression {
 	if !ok {
 		return &Expression{}
 	}
-	e := &Expression{Name: name.Name, builtIn: strings.HasPrefix(name.Module, "GHC.")}
+	e := &Expression{Name: name.Name, Module: name.Module, builtIn: strings.HasPrefix(name.Module, "GHC.")}
 	var kinds uint64 // The first arguments are kinds, which source does not show.
 	if !tyCon.IsImport() {
 		kinds, _ = memory.Uint64(r.image, payloadWord(tyCon, tyConKindVariables))

@@ -78,7 +78,10 @@ export function mount(root, subject) {
     if (wanted.detail !== shown.detail) {
       markCurrent(name);
       if (name) showType(name, Boolean(all));
-      else detail.show("Laying out every type", async () => ranking(module, sort, (await outline)?.entries[0]?.language === "haskell"));
+      else
+        detail.show("Laying out every type", async () =>
+          ranking(module, sort, (await outline)?.entries[0]?.language === "haskell"),
+        );
     }
     Object.assign(shown, wanted);
   };
@@ -100,7 +103,12 @@ function declarations(module, filter, isCurrent) {
         title: "Declarations",
         width: "minmax(0, 1fr)",
         cell: (entry) =>
-          h("span", { title: entry.name }, h("code", {}, entry.short_name), !module && h("small", { class: "muted" }, entry.module)),
+          h(
+            "span",
+            { title: entry.name },
+            h("code", {}, entry.short_name),
+            !module && h("small", { class: "muted" }, entry.module),
+          ),
       },
     ],
     async fetch(offset, limit) {

@@ -20,21 +20,27 @@ const longestUnfolded = 3;
 /** @param {Run[]} runs in the order of their offsets */
 export function byteMap(runs) {
   const size = runs.reduce((end, run) => Math.max(end, run.offset + run.size), 0);
-  const width = size <= 128 ? 8 : 16;
+  const width = size <= 160 ? 8 : 16;
   const ruler = Array.from({ length: width }, (_, i) => h("span", { class: "ruler" }, i));
   const rows = [h("div", {}, h("span"), ruler)];
   let start = 0;
   while (start < size && rows.length <= mostRows) {
     const inRow = runs.filter((run) => run.offset < start + width && run.offset + run.size > start);
-    const whole = inRow.length === 1 && inRow[0].offset <= start ? Math.floor((inRow[0].offset + inRow[0].size - start) / width) : 0;
+    const whole =
+      inRow.length === 1 && inRow[0].offset <= start ? Math.floor((inRow[0].offset + inRow[0].size - start) / width) : 0;
     const isFolded = whole > longestUnfolded;
-    const pieces = inRow.map((run) => piece(run, start, width, isFolded));
+    const pieces = inRow.map((run, i) => piece(run, start, width, isFolded, inRow[i - 1]));
     rows.push(h("div", { class: isFolded && "folded" }, h("span", { class: "ruler" }, start), pieces));
     start += width * (isFolded ? whole : 1);
   }
   return h(
     "div",
-    { class: "bytemap", style: { "--bytes": width }, role: "img", "aria-label": `A map of ${count(size, "byte")}. The table lists them.` },
+    {
+      class: "bytemap",
+      style: { "--bytes": width },
+      role: "img",
+      "aria-label": `A map of ${count(size, "byte")}. The table lists them.`,
+    },
     rows,
     start < size && h("p", { class: "muted" }, `and ${count(size - start, "more byte")}`),
   );
@@ -46,8 +52,9 @@ export function byteMap(runs) {
  * @param {number} start
  * @param {number} width
  * @param {boolean} isFolded
+ * @param {Run | undefined} before its neighbour in the row
  */
-function piece({ key, name, offset, size, look, style }, start, width, isFolded) {
+function piece({ key, name, offset, size, look, style }, start, width, isFolded, before) {
   const [first, end] = [Math.max(offset - start, 0), Math.min(offset + size - start, width)];
   const attributes = {
     class: `run is-${look} ${style ? "tinted" : ""} ${offset < start && !isFolded ? "continued" : ""}`,
@@ -55,5 +62,8 @@ function piece({ key, name, offset, size, look, style }, start, width, isFolded)
     title: `${name}: ${count(size, "byte")} at ${number(offset)}`,
     "data-key": key,
   };
-  return h("span", attributes, look !== "padding" && name, isFolded && ` ⋯ ${count(size, "byte")}`);
+  // A field too narrow for its name borrows the padding after it.
+  const isLent = look === "padding" && before && before.size <= width / 8 && size >= width / 4;
+  const label = look === "padding" ? isLent && h("span", {}, `← ${before.name}`) : (size > 1 || width === 8) && name;
+  return h("span", attributes, label, isFolded && ` ⋯ ${count(size, "byte")}`);
 }

@@ -64,5 +64,7 @@ export function conformances({ witness_tables: tables, kind }) {
       entries.length > 0 && table(["#Offset", "Requirement", "Kind", ""], entries, row),
     ),
   );
-  return tables.length > 0 && section(isExistential ? "Requirements" : "Conformances", isExistential ? null : tables.length, drawn);
+  return (
+    tables.length > 0 && section(isExistential ? "Requirements" : "Conformances", isExistential ? null : tables.length, drawn)
+  );
 }

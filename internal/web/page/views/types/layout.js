@@ -24,14 +24,20 @@ export function layoutFigures(layout) {
   const isClass = Boolean(layout.header);
   const isExistential = layout.kind === "protocol" || layout.kind === "existential";
   return figures([
-    isClass ? ["Instance size", figure(layout.instance_size)] : [isExistential ? "Existential size" : "Size", figure(layout.size)],
+    isClass
+      ? ["Instance size", figure(layout.instance_size)]
+      : [isExistential ? "Existential size" : "Size", figure(layout.size)],
     !isClass && ["Stride", figure(layout.stride), "The bytes from one element of an array to the next"],
     ["Alignment", figure(isClass ? layout.instance_alignment : layout.alignment)],
     ["Padding", figure(layout.padding), "The bytes between fields"],
     isClass && ["References", figure(layout.references), "That an instance holds"],
     ["A copy costs", copyCost(layout)],
     !isExistential && ["In an existential", layout.boxed === null ? "?" : layout.boxed ? "boxed" : "inline"],
-    !isClass && ["Extra inhabitants", figure(layout.extra_inhabitants), "Bit patterns that an enum around it can use for its cases"],
+    !isClass && [
+      "Extra inhabitants",
+      figure(layout.extra_inhabitants),
+      "Bit patterns that an enum around it can use for its cases",
+    ],
   ]);
 }
 
@@ -44,20 +50,13 @@ function copyCost({ copyable, retains, retains_vary }) {
 
 /**
  * @param {Layout} layout
- * @param {string} [title]
+ * @param {import("../../lib/dom.js").Child} [title]
  */
 export function layoutDrawing(layout, title = "Layout") {
   const parts = partsOf(layout);
-  const runs = parts.flatMap(({ field: { name, offset, size }, look, style }, key) =>
-    offset !== null && size ? [{ key, name, offset, size, look, style }] : [],
-  );
-  const drawing = h(
-    "div",
-    { class: "type-layout" },
-    runs.length > 0 && byteMap(runs),
-    layout.enum ? caseTable(layout.enum, layout.size ?? 0) : parts.length > 0 && fieldTable(parts, !layout.closure_type),
-  );
-  linkHighlights(drawing);
+  const contents = layout.enum
+    ? caseTable(layout.enum, layout.size ?? 0)
+    : parts.length > 0 && fieldTable(parts, !layout.closure_type);
   return section(
     title,
     null,
@@ -67,18 +66,45 @@ export function layoutDrawing(layout, title = "Layout") {
     layout.size === 0 && h("p", { class: "muted" }, "It takes no space."),
     reordering(layout),
     layout.enum && h("p", { class: "muted" }, enumStorage(layout.enum)),
-    drawing,
+    drawing(parts, contents),
     layout.count ? h("p", { class: "muted" }, `Repeated ${count(layout.count, "time")}.`) : null,
   );
 }
+
+/** @param {import("./reports.js").Excerpt} excerpt of a class that is written in Objective-C */
+export function ivarDrawing({ ivars = [], instance_size }) {
+  /** @type {Part[]} */
+  const own = ivars.map(({ name, type, offset, size }, i) => ({
+    field: { name, type: type ?? "?", offset, size, retains: null },
+    look: "field",
+    style: tint(i),
+  }));
+  const start = ivars[0]?.offset;
+  const parts = padded(start ? [{ field: bare("(inherited)", 0, start), look: "header" }, ...own] : own, instance_size);
+  return section("Layout", null, drawing(parts, fieldTable(parts, false)));
+}
+
+/**
+ * @param {Part[]} parts
+ * @param {HTMLElement | false} contents a table of them
+ */
+function drawing(parts, contents) {
+  const runs = parts.flatMap(({ field: { name, offset, size }, look, style }, key) =>
+    offset !== null && size ? [{ key, name, offset, size, look, style }] : [],
+  );
+  const element = h("div", { class: "type-layout" }, runs.length > 0 && byteMap(runs), contents);
+  linkHighlights(element);
+  return element;
+}
+
+/** @type {(name: string, offset: number, size: number) => Field} */
+const bare = (name, offset, size) => ({ name, offset, size, type: "", retains: 0 });
 
 /**
  * Returns all that a value holds, with the gaps between.
  * @param {Layout} layout
  */
 function partsOf(layout) {
-  /** @type {(name: string, offset: number, size: number) => Field} */
-  const bare = (name, offset, size) => ({ name, offset, size, type: "", retains: 0 });
   /** @type {Part[]} */
   const given = (layout.header ?? []).map((field) => ({ field, look: "header" }));
   for (const [i, field] of layout.fields.entries()) {
@@ -90,14 +116,21 @@ function partsOf(layout) {
     given.push({ field: bare("payload", 0, payload_size), look: "field", style: tint(0) });
     given.push({ field: bare("tag", payload_size, tag_bytes), look: "field", style: tint(1) });
   }
-  if (layout.partial || layout.count) return given;
+  return layout.partial || layout.count ? given : padded(given, layout.header ? layout.instance_size : layout.stride);
+}
 
+/**
+ * @param {Part[]} given
+ * @param {number | null | undefined} extent where the padding after the last one ends
+ */
+function padded(given, extent) {
   /** @type {Part[]} */
   const parts = [];
   /** @type {number | null} */
   let end = 0;
   /** @param {number | null | undefined} next */
-  const padTo = (next) => end !== null && next && end < next && parts.push({ field: bare("padding", end, next - end), look: "padding" });
+  const padTo = (next) =>
+    end !== null && next && end < next && parts.push({ field: bare("padding", end, next - end), look: "padding" });
   for (const part of given) {
     const { offset, size } = part.field;
     if (size !== 0) {
@@ -106,7 +139,7 @@ function partsOf(layout) {
     }
     parts.push(part);
   }
-  if (end) padTo(layout.header ? layout.instance_size : layout.stride);
+  if (end) padTo(extent);
   return parts;
 }
 
@@ -153,7 +186,10 @@ function enumStorage({ strategy, spare_tag_bits, tag_bytes, cases }) {
 function caseTable({ cases }, size) {
   /** @type {(offset: number, length: number, colour: number) => HTMLElement} */
   const bar = (offset, length, colour) =>
-    h("i", { class: "tinted", style: { ...tint(colour), left: `${(100 * offset) / size}%`, width: `${(100 * length) / size}%` } });
+    h("i", {
+      class: "tinted",
+      style: { ...tint(colour), left: `${(100 * offset) / size}%`, width: `${(100 * length) / size}%` },
+    });
   return table(["Case", "#Payload", "Bytes", "Told by"], cases, ({ name, indirect, payload, pattern, otherwise }) =>
     h(
       "tr",
@@ -170,7 +206,11 @@ function caseTable({ cases }, size) {
           pattern?.map(({ offset, bit, width }) => bar(offset + bit / 8, width / 8, 1)),
         ),
       ),
-      h("td", { class: "muted" }, pattern ? [...pattern.map(bitsText), otherwise && "any other value"].filter(Boolean).join(", ") : "?"),
+      h(
+        "td",
+        { class: "muted" },
+        pattern ? [...pattern.map(bitsText), otherwise && "any other value"].filter(Boolean).join(", ") : "?",
+      ),
     ),
   );
 }

@@ -83,12 +83,17 @@ export function table(titles, items, row) {
 }
 
 /**
- * @param {string} title
+ * @param {Child} title
  * @param {number | null} total
  * @param {...Child} content
  */
 export function section(title, total, ...content) {
-  return h("section", { "aria-label": title }, h("h2", { "data-total": total !== null && number(total) }, title), ...content);
+  return h(
+    "section",
+    { "aria-label": typeof title === "string" && title },
+    h("h2", { "data-total": total !== null && number(total) }, title),
+    ...content,
+  );
 }
 
 /**

@@ -16,7 +16,9 @@ import { figure, figures, kindBadge } from "./parts.js";
  * @param {boolean} isHaskell
  */
 export async function ranking(module, chosen, isHaskell) {
-  const orders = isHaskell ? { size: "Size", references: "Pointers" } : { padding: "Padding", size: "Size", references: "References" };
+  const orders = isHaskell
+    ? { size: "Size", references: "Pointers" }
+    : { padding: "Padding", size: "Size", references: "References" };
   const sort = chosen in orders ? chosen : Object.keys(orders)[0];
   /** @type {(offset: number, limit: number) => Promise<{report: import("./reports.js").Layouts, total: number}>} */
   const fetchRows = (offset, limit) => fetchPage("layout", { brief: true, module, sort, offset, limit });
@@ -66,7 +68,7 @@ function columns(isHaskell) {
     { title: "Name", width: "minmax(0, 1fr)", class: "name", cell: (layout) => h("span", { title: layout.name }, layout.name) },
     numbers("Bytes", (layout) => (layout.header ? layout.instance_size : layout.size)),
     numbers(isHaskell ? "Pointers" : "Refs", (layout) => layout.references),
-    ...(isHaskell ? [] : [numbers("Padding", (layout) => layout.padding), { title: "", width: "min(190px, 22%)", cell: advice }]),
+    ...(isHaskell ? [] : [numbers("Padding", (layout) => layout.padding), { title: "", width: "min(200px, 24%)", cell: advice }]),
   ];
 }
 

@@ -15,6 +15,8 @@
  * @property {string[]} conformers
  * @property {string} [superclass]
  * @property {string[]} subclasses
+ * @property {number} [instance_size]
+ * @property {{name: string, type: string | null, offset: number | null, size: number}[]} [ivars]
  * @property {string[]} notes
  * @property {string[]} problems
  */

@@ -6,8 +6,8 @@ import { number } from "../../lib/format.js";
 import { caveats, empty } from "../../lib/region.js";
 import { href, hrefWith, to } from "../../lib/route.js";
 import { conformances, vtable } from "./dispatch.js";
-import { layoutDrawing, layoutFigures } from "./layout.js";
-import { kindBadge, namesSection, section, some, typeLink } from "./parts.js";
+import { ivarDrawing, layoutDrawing, layoutFigures } from "./layout.js";
+import { figures, kindBadge, namesSection, section, some, typeLink } from "./parts.js";
 
 /** @typedef {import("./reports.js").Layout} Layout */
 /** @typedef {import("./reports.js").Layouts} Layouts */
@@ -58,21 +58,34 @@ export function typePage({ name, excerpt, lines, laid }, hasHeap) {
     h(
       "p",
       { class: "type-place" },
-      kindBadge((isOne && entry?.language !== "objc" ? layout.kind : entry?.kind) ?? "data"),
+      kindBadge((isOne ? layout.kind : entry?.kind) ?? "data"),
       entry && entry.kind !== "extension" && h("a", { href: href("types", { module: entry.module }) }, entry.module),
       entry?.kind === "extension" && "Declared in another library, and extended here",
       !entry && layout?.declaration && "Declared in another library",
       isCounted && h("a", { class: "type-instances", href: to.instances(layout.type) }, "Instances in the heap →"),
     ),
     h("h1", {}, isOne && entry?.language !== "objc" ? layout.name : (entry?.name ?? name)),
-    ancestors.length > 0 && h("p", { class: "type-ancestors" }, "Inherits from", ancestors.map((ancestor) => h("span", {}, typeLink(ancestor)))),
-    isOne && layoutFigures(layout),
-    isOne && layout.declaration && (layout.generic || layout.name !== layout.declaration) && !layout.closure_type && instanceForm(layout),
+    ancestors.length > 0 &&
+      h(
+        "p",
+        { class: "type-ancestors" },
+        "Inherits from",
+        ancestors.map((ancestor) => h("span", {}, typeLink(ancestor))),
+      ),
+    isOne ? layoutFigures(layout) : excerpt.instance_size ? figures([["Instance size", number(excerpt.instance_size)]]) : null,
+    isOne &&
+      layout.declaration &&
+      (layout.generic || layout.name !== layout.declaration) &&
+      !layout.closure_type &&
+      instanceForm(layout),
     lines > 0 && declarationSection(excerpt, lines),
-    isOne ? layoutDrawing(layout) : constructors(laid.layouts),
+    excerpt.ivars ? ivarDrawing(excerpt) : isOne ? layoutDrawing(layout) : constructors(laid.layouts),
     isOne && [vtable(layout), conformances(layout)],
     relatives,
-    caveats({ problems: excerpt.problems, notes: [...(entry ? excerpt.notes : []), ...(layout || !laid.unresolved.length ? laid.notes : [])] }),
+    caveats({
+      problems: excerpt.problems,
+      notes: [...(entry ? excerpt.notes : []), ...(layout || !laid.unresolved.length ? laid.notes : [])],
+    }),
   );
 }
 
@@ -86,7 +99,9 @@ function unresolved(name, laid) {
   return h(
     "div",
     {},
-    ambiguous ? h("p", { class: "muted" }, "Several types have this name.") : empty("Neither the program nor a library at hand declares this. ", search),
+    ambiguous
+      ? h("p", { class: "muted" }, "Several types have this name.")
+      : empty("Neither the program nor a library at hand declares this. ", search),
     namesSection(ambiguous ? "It could be" : "Similar names", candidates),
     caveats(laid),
   );
@@ -122,7 +137,7 @@ function declarationSection({ lines }, total) {
       "div",
       {},
       spans.map(({ text, role, link }) => {
-        if (link) return typeLink(link, text);
+        if (link) return h("span", { class: `is-${role}` }, typeLink(link, text));
         const isCode = code && (role === "member" || (role === "comment" && !spans.some((span) => span.role === "member")));
         if (isCode) return h("a", { class: `is-${role}`, href: to.code(code), title: `The code at ${code}` }, text);
         return role ? h("span", { class: `is-${role}` }, text) : text;
@@ -140,6 +155,11 @@ function declarationSection({ lines }, total) {
 /** @param {Layout[]} layouts of a Haskell type's constructors */
 function constructors(layouts) {
   const all = h("div");
-  const more = some(all, layouts, (layout) => h("div", {}, layoutDrawing(layout, layout.name)), 16);
+  const more = some(
+    all,
+    layouts,
+    (layout) => h("div", {}, layoutDrawing(layout, typeLink(layout.declaration ?? layout.name, layout.name))),
+    16,
+  );
   return h("div", {}, all, more);
 }
