@@ -7,8 +7,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -29,6 +31,10 @@ type Query struct {
 	// Addresses, if there are any, choose the functions that hold them instead.
 	Addresses []memory.Address
 	NoSource  bool // Leave DWARF and source files unread.
+	// Context adds stretches of source, and says which of the types named are the program's own.
+	Context bool
+	// Brief shortens the Swift names within a function, as swift-demangle -simplified does.
+	Brief bool
 }
 
 // A Listing is the functions that a query chose, yet to be disassembled.
@@ -40,6 +46,8 @@ type Listing struct {
 	haskell *stg.Code        // nil unless GHC built the program.
 	types   *metadata.Reader // Apart from the program's, as a name that is only guessed at is no damage.
 	sources sourceFiles
+
+	declared func() map[string]bool
 
 	chosen []choice
 	notes  []string
@@ -58,6 +66,7 @@ func Select(p *program.Program, q Query) (*Listing, error) {
 		return nil, fmt.Errorf("%s: a debug file holds no code; give the program, and this as its debug file", p.Image.Path)
 	}
 	l := &Listing{program: p, query: q, types: metadata.NewReader(p.Image), notes: []string{}}
+	l.declared = sync.OnceValue(l.findDeclared)
 	var matches *lookup.Report
 	var group errgroup.Group
 	group.Go(func() error {
@@ -173,12 +182,19 @@ func (l *Listing) chooseAddresses() {
 // Len returns the number of functions.
 func (l *Listing) Len() int { return len(l.chosen) }
 
+// Keep drops all but the functions from start up to end, which lie within [Listing.Len].
+func (l *Listing) Keep(start, end int) { l.chosen = l.chosen[start:end] }
+
 // Missed returns the number of the query's addresses that are in no function.
 func (l *Listing) Missed() int { return l.missed }
 
 // Summary returns the report without its functions, and with the damage met so far.
 func (l *Listing) Summary() *Report {
-	return &Report{Functions: []*Function{}, Notes: l.notes, Problems: l.program.Problems()}
+	r := &Report{Functions: []*Function{}, Notes: l.notes, Problems: l.program.Problems()}
+	if l.query.Context && !l.query.NoSource && l.program.SourceModule != "" {
+		r.Source = l.excerpt(l.program.Image.Path, 1, math.MaxInt)
+	}
+	return r
 }
 
 // Report disassembles all the functions at once.

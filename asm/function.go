@@ -12,6 +12,7 @@ import (
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
+	"github.com/bonnet/bonnet/swift/demangle"
 )
 
 // A worker disassembles one function after another, in memory that it reuses.
@@ -55,6 +56,9 @@ func (w *worker) functions(batch []choice) []*Function {
 	for i, c := range batch {
 		functions[i] = w.heading(c)
 		functions[i].Lines = w.lines(w.instructions(c.Function))
+		if w.query.Context {
+			w.addExcerpt(functions[i])
+		}
 	}
 	return functions
 }
@@ -74,6 +78,9 @@ func (w *worker) heading(c choice) *Function {
 		}
 		if f.Name, f.Display, f.Recovered = nil, &display, s.Recovered(); !f.Recovered {
 			f.Name = &s.Name
+		}
+		if w.query.Brief {
+			f.Brief = w.mention(s)
 		}
 	}
 	if f.Display == nil {
@@ -99,6 +106,9 @@ func (w *worker) instructions(f image.Function) []Instruction {
 			Address: in.Address, Bytes: digits[2*at : 2*(at+int(in.Len))], Label: w.label(i),
 			Mnemonic: s.mnemonic, Operands: s.operands, Reference: w.reference(i),
 		}
+		if r := out[i].Reference; r != nil && w.query.Context {
+			r.DeclaredType = w.typeOf(r)
+		}
 		if in.IsDirect() {
 			w.nameTarget(&out[i], in)
 		}
@@ -108,7 +118,7 @@ func (w *worker) instructions(f image.Function) []Instruction {
 	} else {
 		for _, site := range w.finder.Sites(f) {
 			if i, ok := w.indexOf(site.Address); ok {
-				out[i].Costs = append(out[i].Costs, Cost{string(site.Kind), site.Text})
+				out[i].Costs = append(out[i].Costs, Cost{string(site.Kind), site.Text, site.LoopDepth, w.declaredType(site.Type)})
 			}
 		}
 	}
@@ -182,7 +192,7 @@ func (w *worker) name(p memory.Pointer) string {
 			}
 			symbol, offset = symbols[0], int64(p.Address-symbols[0].Address)
 		}
-		switch name := w.spell(symbol); {
+		switch name := w.mention(symbol); {
 		case offset > 0:
 			return name + " + " + strconv.FormatInt(offset, 10)
 		case offset < 0:
@@ -191,6 +201,17 @@ func (w *worker) name(p memory.Pointer) string {
 			return name
 		}
 	})
+}
+
+// mention spells a name as the query wants those within a function.
+func (w *worker) mention(s program.Symbol) string {
+	text, tree := w.speller.Append(nil, s)
+	if w.query.Brief && tree != nil {
+		if brief, err := (demangle.Options{Simplified: true}).Append(nil, tree); err == nil {
+			text = brief
+		}
+	}
+	return memory.String(text)
 }
 
 func (w *worker) spell(s program.Symbol) string {

@@ -61,7 +61,7 @@ func (w *worker) annotateHaskell(out []Instruction) {
 	}
 	for _, e := range w.body.Events {
 		if kind, costs := sites.KindOf(e.Action); costs {
-			out[e.Index].Costs = append(out[e.Index].Costs, Cost{string(kind), w.haskell.Explain(e)})
+			out[e.Index].Costs = append(out[e.Index].Costs, Cost{Kind: string(kind), Text: w.haskell.Explain(e)})
 		} else {
 			out[e.Index].Remark = w.haskell.Explain(e)
 		}
@@ -82,7 +82,7 @@ func (w *worker) haskellReference(addr memory.Address) *Reference {
 		} else if text == "" || table.Type.IsConstructor() {
 			text = stg.Noun(w.image, table)
 		}
-		return &Reference{InfoPointer, text, addr}
+		return &Reference{Kind: InfoPointer, Text: text, Address: addr}
 	}
 	if section.Code {
 		return nil
@@ -101,7 +101,7 @@ func (w *worker) haskellReference(addr memory.Address) *Reference {
 			if tag != 0 {
 				text += fmt.Sprintf(", tagged %d", uint64(tag))
 			}
-			return &Reference{Closure, text, addr - tag}
+			return &Reference{Kind: Closure, Text: text, Address: addr - tag}
 		}
 	}
 	if literal := w.stringAt(addr); literal != nil && literal.Text != "" && section.Name == ".rodata" {

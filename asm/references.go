@@ -59,14 +59,14 @@ func (w *worker) pointee(p memory.Pointer) *Reference {
 	name := w.name(p)
 	if name == "" || isLabel(name) {
 		if tree := w.typeNamedAt(p.Address); tree != nil {
-			return &Reference{TypeName, tree.String(), p.Address}
+			return &Reference{Kind: TypeName, Text: tree.String(), Address: p.Address}
 		}
 	}
 	switch section := w.image.SectionAt(p.Address); {
 	case name != "" && !isLabel(name):
-		return &Reference{Symbol, name, p.Address}
+		return &Reference{Kind: Symbol, Text: name, Address: p.Address}
 	case section != nil:
-		return &Reference{Unnamed, section.Name, p.Address}
+		return &Reference{Kind: Unnamed, Text: section.Name, Address: p.Address}
 	}
 	return nil
 }

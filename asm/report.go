@@ -1,12 +1,17 @@
 package asm
 
-import "github.com/bonnet/bonnet/memory"
+import (
+	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/sourcemap"
+)
 
 // A Report is a whole listing. It is valid until its program is closed.
 type Report struct {
 	Functions []*Function `json:"functions"`
 	Notes     []string    `json:"notes"` // What could not be shown, and why.
 	Problems  []string    `json:"problems"`
+	// Source is the whole file, if the program was compiled from one. It needs [Query].Context.
+	Source *Excerpt `json:"source,omitempty"`
 }
 
 // A Function is the code of one function.
@@ -20,6 +25,11 @@ type Function struct {
 	Recovered bool     `json:"recovered"` // The name comes from the metadata.
 	Inferred  bool     `json:"inferred"`  // Nothing records its bounds, so they come from the code.
 	Lines     []Line   `json:"lines"`
+
+	Brief string `json:"brief,omitempty"` // Display in short, with [Query].Brief.
+	// With [Query].Context, a function has one of these.
+	Excerpt     *Excerpt `json:"excerpt,omitempty"`
+	WhyNoSource string   `json:"why_no_source,omitempty"`
 }
 
 // A Line is a run of instructions that come from one place in the source. Without
@@ -33,6 +43,10 @@ type Line struct {
 	Inlined      []string      `json:"inlined,omitempty"`
 	Depth        int           `json:"depth,omitempty"`
 	Instructions []Instruction `json:"instructions"`
+	// ExcerptLine is the line of the function's excerpt that the run belongs to; 0 if none.
+	ExcerptLine int `json:"excerpt_line,omitempty"`
+
+	anchor sourcemap.Position
 }
 
 // An Instruction is one instruction, with what is known of its meaning.
@@ -58,6 +72,8 @@ type Reference struct {
 	Kind    ReferenceKind  `json:"kind"`
 	Text    string         `json:"text"`              // A name, or a string's contents.
 	Address memory.Address `json:"address,omitempty"` // 0 for an import or a small string.
+	// DeclaredType is the program's own type that the data is about. It needs [Query].Context.
+	DeclaredType string `json:"declared_type,omitempty"`
 }
 
 // A ReferenceKind says what the text of a [Reference] is.
@@ -78,6 +94,8 @@ const (
 
 // A Cost is a hidden cost of an instruction, of a kind that package sites lists.
 type Cost struct {
-	Kind string `json:"kind"`
-	Text string `json:"text"`
+	Kind         string `json:"kind"`
+	Text         string `json:"text"`
+	LoopDepth    int    `json:"loop_depth,omitempty"`
+	DeclaredType string `json:"declared_type,omitempty"` // As in a [Reference].
 }

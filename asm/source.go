@@ -18,10 +18,12 @@ type place struct {
 	line    int
 	inlined []string
 	depth   int
+	anchor  sourcemap.Position
 }
 
 func (p place) equal(other place) bool {
-	return p.file == other.file && p.line == other.line && p.depth == other.depth && slices.Equal(p.inlined, other.inlined)
+	return p.file == other.file && p.line == other.line && p.depth == other.depth && p.anchor == other.anchor &&
+		slices.Equal(p.inlined, other.inlined)
 }
 
 // lines cuts a function wherever its source changes.
@@ -47,6 +49,9 @@ func (w *worker) placeOf(addr memory.Address) (p place) {
 	if position, ok := w.program.Source().Position(addr); ok && len(frames) == 0 {
 		frames = []sourcemap.Frame{{Position: position}}
 	}
+	if w.query.Context {
+		p.anchor = w.anchor(frames)
+	}
 	for i, frame := range slices.Backward(frames) {
 		if i < len(frames)-1 {
 			name := "a function with no name"
@@ -63,7 +68,7 @@ func (w *worker) placeOf(addr memory.Address) (p place) {
 }
 
 func (w *worker) line(p place) Line {
-	l := Line{Inlined: p.inlined, Depth: p.depth}
+	l := Line{Inlined: p.inlined, Depth: p.depth, anchor: p.anchor}
 	if p.line > 0 {
 		l.File, l.Line = &p.file, &p.line
 		if text := w.sources.lines(p.file); p.line <= len(text) {

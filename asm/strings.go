@@ -89,7 +89,7 @@ func (w *worker) stringAt(addr memory.Address) *Reference {
 	if !isText(text) {
 		return nil
 	}
-	return &Reference{String, text, addr}
+	return &Reference{Kind: String, Text: text, Address: addr}
 }
 
 func isText(s string) bool {

@@ -5,7 +5,6 @@ package cost
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"regexp"
 	"runtime"
 	"slices"
@@ -36,25 +35,23 @@ var ErrNoLines = errors.New("ranking by line needs debug information: build with
 
 // Rank finds the costs of p.
 func Rank(p *program.Program, opts Options) (*Report, error) {
-	r, err := rank(p, opts)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", p.Image.Path, err)
-	}
-	return r, nil
-}
-
-func rank(p *program.Program, opts Options) (*Report, error) {
-	opts.By = cmp.Or(opts.By, ByFunction)
-	switch {
-	case p.Image.Kind == image.DebugFile:
-		return nil, errors.New("a debug file holds no code; give the program, and this as its debug file")
-	case opts.By == ByLine && !hasLines(p.Image):
-		return nil, ErrNoLines
-	}
-	s, err := newSurvey(p, opts)
+	r, err := NewRanker(p)
 	if err != nil {
 		return nil, err
 	}
+	return r.Rank(opts)
+}
+
+func (r *Ranker) rank(opts Options) (*Report, error) {
+	opts.By = cmp.Or(opts.By, ByFunction)
+	if opts.By == ByLine && !hasLines(r.program.Image) {
+		return nil, ErrNoLines
+	}
+	return r.newSurvey(opts).report()
+}
+
+func (s *survey) report() (*Report, error) {
+	opts := s.Options
 	functions, err := s.measureAll()
 	if err == nil && len(functions) == 0 && opts.Pattern != nil {
 		// With none of their callers in the report, helpers cannot count twice.
@@ -89,7 +86,7 @@ func rank(p *program.Program, opts Options) (*Report, error) {
 			s.identify(&mem, f)
 		}
 	}
-	r.Notes, r.Problems = s.notes(functions), p.Problems()
+	r.Notes, r.Problems = s.notes(functions), s.program.Problems()
 	return r, nil
 }
 
@@ -152,7 +149,7 @@ func (s *survey) measureAll() ([]*Function, error) {
 						return nil
 					}
 					for i := start; i < min(start+batch, len(measured)); i++ {
-						measured[i] = s.measure(&mem, s.functions[i])
+						measured[i] = s.measure(&mem, i)
 					}
 				}
 			})

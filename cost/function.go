@@ -5,70 +5,52 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/bonnet/bonnet/ghc/stg"
-	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/names"
 	"github.com/bonnet/bonnet/program"
 	"github.com/bonnet/bonnet/sites"
+	"github.com/bonnet/bonnet/swift/demangle"
 )
 
-// A survey is what the measuring of all functions shares.
+// A survey is one ranking under way.
 type survey struct {
+	*Ranker
 	Options
-	program   *program.Program
-	table     *program.Table
-	finder    *sites.Finder
-	functions []image.Function
-	wanted    [len(kinds)]bool
-	zero      Counts // With what is true of all the program's counts.
-	haskell   *stg.Code
-	origins   func() []origin // By procedure.
-	helpers   bool            // Give helpers rows of their own.
+	wanted  [len(kinds)]bool
+	helpers bool // Give helpers rows of their own.
 	// namesLater says that only the rows which are kept need their names.
 	namesLater bool
 }
 
-func newSurvey(p *program.Program, opts Options) (_ *survey, err error) {
-	s := &survey{Options: opts, program: p}
-	s.namesLater = opts.By == ByFunction && opts.Limit > 0 && opts.Pattern == nil && len(opts.Modules) == 0 && p.SourceModule == ""
+func (r *Ranker) newSurvey(opts Options) *survey {
+	s := &survey{Ranker: r, Options: opts}
+	s.namesLater = opts.By == ByFunction && opts.Limit > 0 && opts.Pattern == nil && len(opts.Modules) == 0 && r.program.SourceModule == ""
 	for i, kind := range kinds {
 		s.wanted[i] = len(opts.Kinds) == 0 || slices.Contains(opts.Kinds, kind.Name)
 	}
-	if s.table, err = p.Table(); err != nil {
-		return nil, err
-	}
-	if s.functions, err = p.Functions(); err != nil {
-		return nil, err
-	}
-	if s.finder, err = sites.NewFinder(p); err != nil {
-		return nil, err
-	}
-	s.zero = Counts{blind: s.finder.Blind() != "", haskell: p.Haskell() != nil}
-	s.origins = sync.OnceValue(s.findOrigins)
-	s.haskell, err = p.STG()
-	return s, err
+	return s
 }
 
-// measure returns the costs of fn, or nil if it is left out.
-func (s *survey) measure(mem *scratch, fn image.Function) *Function {
+// measure returns the costs of the function at an index, or nil if it is left out.
+func (s *survey) measure(mem *scratch, index int) *Function {
+	fn := s.functions[index]
 	f := &Function{Address: fn.Address, Size: fn.Size}
 	if !s.namesLater && !s.identify(mem, f) || !s.helpers && s.finder.IsHelper(fn) {
 		return nil
 	}
 	f.Costs = s.zero
 	keepSites := s.Sites || s.By == ByLine
-	mem.sites = s.finder.AppendSites(mem.sites[:0], fn)
-	for i := range mem.sites {
-		site := &mem.sites[i]
-		if s.Loops && site.LoopDepth == 0 {
+	if keepSites || s.marks[index] == nil {
+		s.read(mem, index)
+	}
+	for i, m := range s.marks[index] {
+		if s.Loops && m.loopDepth == 0 {
 			continue
 		}
-		kind := indexOf(site.Kind)
-		f.addSite(kind, site.LoopDepth, site.Bytes, s.wanted[kind])
-		if keepSites && (s.wanted[kind] || s.By == ByLine) {
+		f.addSite(int(m.kind), int(m.loopDepth), m.bytes, s.wanted[m.kind])
+		if keepSites && (s.wanted[m.kind] || s.By == ByLine) {
+			site := &mem.sites[i]
 			f.Sites = append(f.Sites, Site{
 				Address: site.Address, Kind: site.Kind, Text: site.Text, Type: known(site.Type), Member: known(site.Member),
 				What: site.What, Bytes: site.Bytes, LoopDepth: site.LoopDepth, Via: site.Via, Source: PositionAt(s.program, site.Address),
@@ -115,6 +97,10 @@ func (s *survey) identify(mem *scratch, f *Function) bool {
 		}
 		named = true
 		f.Display, f.Name, f.Module = string(text), known(symbol.Name), known(strings.Clone(module))
+		if tree != nil && s.By == ByFunction {
+			mem.text, _ = demangle.Options{Simplified: true}.Append(mem.text[:0], tree) // Display serves if this is empty.
+			f.Brief = string(mem.text)
+		}
 		if owner.Type != nil {
 			f.Type = known(owner.Type.String())
 		} else if tree == nil {

@@ -14,6 +14,9 @@ const (
 	ByPackage  Grouping = "package" // Only Haskell's functions have one.
 )
 
+// Groupings returns them all.
+func Groupings() []Grouping { return []Grouping{ByFunction, ByLine, ByType, ByModule, ByPackage} }
+
 // group sums functions by line, type, module or package, in the order of first appearance.
 func (s *survey) group(functions []*Function) (groups []*Group) {
 	byName := map[string]*Group{}

@@ -29,11 +29,11 @@ type origin struct{ unit, module string }
 // findOrigins returns the origin of each procedure. A symbol or a constructor's table gives
 // one. The linker keeps a module's code together, and a package's, so the procedures
 // between two of those have as much as the two share.
-func (s *survey) findOrigins() []origin {
-	origins := make([]origin, len(s.haskell.Procedures))
+func (r *Ranker) findOrigins() []origin {
+	origins := make([]origin, len(r.haskell.Procedures))
 	last := -1
-	for i, p := range s.haskell.Procedures {
-		here, ok := s.statedOrigin(p)
+	for i, p := range r.haskell.Procedures {
+		here, ok := r.statedOrigin(p)
 		if !ok {
 			continue
 		}
@@ -52,15 +52,15 @@ func (s *survey) findOrigins() []origin {
 	return origins
 }
 
-func (s *survey) statedOrigin(p stg.Procedure) (origin, bool) {
+func (r *Ranker) statedOrigin(p stg.Procedure) (origin, bool) {
 	if p.Type.IsConstructor() {
-		if table, err := infotable.Read(s.program.Image, p.Address); err == nil {
-			if name, err := table.Constructor(s.program.Image); err == nil {
+		if table, err := infotable.Read(r.program.Image, p.Address); err == nil {
+			if name, err := table.Constructor(r.program.Image); err == nil {
 				return origin{strings.Clone(name.Package), strings.Clone(name.Module)}, true
 			}
 		}
 	}
-	for _, symbol := range s.table.StartingAt(p.Address) {
+	for _, symbol := range r.table.StartingAt(p.Address) {
 		if strings.HasPrefix(symbol.Name, "stg_") {
 			return origin{unit: "rts"}, true
 		}
@@ -72,10 +72,10 @@ func (s *survey) statedOrigin(p stg.Procedure) (origin, bool) {
 }
 
 // originOf returns that of the function f.
-func (s *survey) originOf(f *Function) origin {
-	if s.haskell != nil {
-		if i, ok := s.haskell.StartingAt(f.Address); ok {
-			return s.origins()[s.haskell.Owner(i)]
+func (r *Ranker) originOf(f *Function) origin {
+	if r.haskell != nil {
+		if i, ok := r.haskell.StartingAt(f.Address); ok {
+			return r.origins()[r.haskell.Owner(i)]
 		}
 	}
 	return origin{}

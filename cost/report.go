@@ -24,6 +24,7 @@ type Report struct {
 // A Function is the costs of one function, with those of the helpers that it calls.
 type Function struct {
 	Display string         `json:"display"`
+	Brief   string         `json:"brief,omitempty"`   // A Swift name without its modules and signature.
 	Name    *string        `json:"name"`              // Mangled; nil without a symbol.
 	Unnamed bool           `json:"unnamed,omitempty"` // Display holds nothing but the address.
 	Aliases []string       `json:"aliases,omitempty"` // Identical functions that share its code.

@@ -53,6 +53,8 @@ function is listed. In a stripped program, -a finds those that have no name.`,
 	flags.StringVarP(&c.loadAddress, "load-address", "l", "", "the `ADDR` at which FILE was loaded, as in a crash log")
 	flags.BoolVar(&c.bytes, "bytes", false, "show each instruction's encoding")
 	flags.BoolVar(&c.query.NoSource, "no-source", false, "leave out source lines and inlined functions")
+	flags.BoolVar(&c.query.Brief, "brief", false, "leave modules and signatures out of the Swift names within a function")
+	flags.BoolVar(&c.query.Context, "context", false, "add to JSON the source around each function, and the declared types that it uses")
 	flags.StringVar(&c.stage, "emit", "", "show a source file at the compiler's `STAGE`, sil or ir, in place of assembly")
 	c.in.addFlags(cmd)
 	c.out.addFlags(cmd)

@@ -22,7 +22,12 @@ type costCommand struct {
 	log     *render.SARIF // nil until an image has been read for --sarif.
 }
 
-var costGroupings = []string{string(cost.ByFunction), string(cost.ByLine), string(cost.ByType), string(cost.ByModule), string(cost.ByPackage)}
+func costGroupings() (words []string) {
+	for _, by := range cost.Groupings() {
+		words = append(words, string(by))
+	}
+	return words
+}
 
 func newCostCommand() *cobra.Command {
 	var c costCommand
@@ -57,7 +62,7 @@ which is compiled with -O and the flags after "--". The kinds:
 	c.out.addFlags(cmd)
 	cmd.MarkFlagsMutuallyExclusive("sarif", "json")
 	// These fail only for a flag that does not exist.
-	_ = cmd.RegisterFlagCompletionFunc("by", cobra.FixedCompletions(costGroupings, cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("by", cobra.FixedCompletions(costGroupings(), cobra.ShellCompDirectiveNoFileComp))
 	_ = cmd.RegisterFlagCompletionFunc("kind", cobra.FixedCompletions(kindWords(), cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
@@ -91,8 +96,8 @@ func (c *costCommand) plan(args []string, limited bool) (err error) {
 	switch {
 	case len(args) == 0 || len(args) > 2:
 		return errors.New("cost takes a FILE, and at most one REGEX")
-	case !slices.Contains(costGroupings, string(opts.By)):
-		return errors.New("--by takes one of " + strings.Join(costGroupings, ", "))
+	case !slices.Contains(costGroupings(), string(opts.By)):
+		return errors.New("--by takes one of " + strings.Join(costGroupings(), ", "))
 	case opts.Limit < 0:
 		return errors.New("-n cannot be negative")
 	case opts.By != cost.ByFunction && (opts.Sites || c.sarif):
