@@ -42,7 +42,7 @@ func (h *Heap) Instances(name string, offset, limit int) (*Instances, error) {
 	if err != nil {
 		return nil, err
 	}
-	shown := all.objects[min(offset, len(all.objects)):]
+	shown := all.objects[min(max(offset, 0), len(all.objects)):]
 	if limit > 0 {
 		shown = shown[:min(limit, len(shown))]
 	}

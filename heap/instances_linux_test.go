@@ -22,11 +22,13 @@ func TestEveryTypeOfTheCensusCanBeInspected(t *testing.T) {
 			if last.Preview == "" || strings.Contains(last.Preview, "unreadable") {
 				t.Errorf("%s has the preview %q", row.Type, last.Preview)
 			}
-			t.Logf("%s: %s", row.Type, last.Preview)
 			for _, raw := range []bool{false, true} {
 				opts := inspect.Options{Expression: last.Address.String(), Raw: raw, Limits: value.Limits{Depth: 1, Elements: 8}}
-				if read, err := inspector.Read(opts); err != nil || read.IsDamaged() {
+				read, err := inspector.Read(opts)
+				if err != nil || read.IsDamaged() {
 					t.Errorf("%s cannot be read with %+v: %v", row.Type, opts, err)
+				} else if raw && row.Type == "STACK" && read.Blocks[0].Words[3].Address != read.Blocks[0].Words[2].Bits {
+					t.Errorf("the frames of a stack do not start at its stack pointer: %+v", read.Blocks[0].Words)
 				}
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/bonnet/bonnet/ghc/closure"
 	"github.com/bonnet/bonnet/ghc/view"
 	"github.com/bonnet/bonnet/ghc/zcode"
 	"github.com/bonnet/bonnet/heap/graph"
@@ -106,12 +107,24 @@ func (q *Query) runHaskell(in *Inspector, r *Report) error {
 	}
 	switch _, err := rt.At(q.address); {
 	case err == nil:
-		return reader.one(q.name, at(q.address))
+		if err = reader.one(q.name, at(q.address)); err == nil && r.Value != nil {
+			r.Declaration = ownConstructor(rt, r.Address)
+		}
+		return err
 	case q.opts.Raw && len(q.path) == 0:
 		return reader.words(q.address)
 	default:
 		return fmt.Errorf("%w; a collection moves closures, so take addresses from a core (heap save), or start from --type", err)
 	}
+}
+
+// ownConstructor returns the constructor of the closure at addr, if the executable declares it.
+func ownConstructor(rt *closure.Runtime, addr memory.Address) string {
+	c, err := rt.At(addr)
+	if err != nil || c.Name.Module == "" || rt.Process.ModuleAt(c.Info.Info) != rt.Process.Modules[0] {
+		return ""
+	}
+	return strings.Clone(c.Name.String())
 }
 
 // constructed returns the live closures of a constructor, whose name may leave out its module.

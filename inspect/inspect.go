@@ -48,8 +48,9 @@ type Report struct {
 	// Dump is nil in any other.
 	*value.Dump `json:"raw,omitempty"`
 
-	// Class is that of a Swift object, without generic arguments, if the executable declares it.
-	Class string `json:"class,omitempty"`
+	// Declaration is an object's class, without generic arguments, or a closure's constructor,
+	// if the executable declares it.
+	Declaration string `json:"declaration,omitempty"`
 
 	Language string   `json:"language"`
 	Problems []string `json:"problems"`
@@ -132,7 +133,7 @@ func (q *Query) run(in *Inspector, r *Report) error {
 		return fmt.Errorf("%s: %w", q.name, err)
 	}
 	if err = reader.one(q.name, start); err == nil && r.Value != nil && r.Kind == value.Object {
-		r.Class = q.ownClass(r.Address)
+		r.Declaration = q.ownClass(r.Address)
 	}
 	return err
 }

@@ -202,8 +202,8 @@ func TestInspector(t *testing.T) {
 		if got, _ := r.SwiftLine(80); got != want {
 			t.Errorf("%s is %s, want %s", expression, got, want)
 		}
-		if expression == "pet" && (r.Class != "App.Dog" || inspector.Preview(r.Address) != want) {
-			t.Errorf("pet has the class %q and the preview %s", r.Class, inspector.Preview(r.Address))
+		if expression == "pet" && (r.Declaration != "App.Dog" || inspector.Preview(r.Address) != want) {
+			t.Errorf("pet has the class %q and the preview %s", r.Declaration, inspector.Preview(r.Address))
 		}
 	}
 }

@@ -124,7 +124,11 @@ func (s *Space) Dump(roots []Shape, limits Limits) *Dump {
 	for _, root := range roots {
 		seen[root.Address] = true
 	}
-	for _, root := range roots {
+	for i, root := range roots {
+		if budget <= 0 {
+			d.Omitted += len(roots) - i
+			break
+		}
 		read(root)
 	}
 	for range Within(limits.Depth, MaxDepth) {

@@ -88,6 +88,10 @@ func (r *Viewer) shape(c closure.Closure, words uint64) value.Shape {
 		r.noteBytes(&s, c, words)
 		return s
 	}
+	if c.Type == infotable.Stack {
+		r.noteFrames(&s, c, words)
+		return s
+	}
 	for i := uint64(1); i < min(s.Size/word, words); i++ {
 		s.Notes[i] = value.Note{IsData: true}
 	}
@@ -232,5 +236,29 @@ func (r *Viewer) noteBytes(s *value.Shape, c closure.Closure, words uint64) {
 		data, _ := memory.Bytes(r.rt.Process, start+memory.Address(low), high-low) // the dump reports it
 		note.Meaning = quote(latin1(data), '"', unicode.MaxASCII)
 		s.Notes[s.Head+i] = note
+	}
+}
+
+// noteFrames passes over the unused part of a stack, and names the frames in the rest.
+func (r *Viewer) noteFrames(s *value.Shape, c closure.Closure, words uint64) {
+	const header = 3 // the words of StgStack before its frames
+	top := c.Top()
+	s.Notes[1] = value.Note{Field: "size, flags", IsData: true}
+	s.Notes[2] = value.Note{Field: "stack pointer", IsData: true}
+	if top >= header && top <= s.Size/word {
+		s.Head, s.Skip = header, top-header
+	}
+	err := c.EachFrame(top, func(f closure.Frame) {
+		if f.Start-top >= words {
+			return
+		}
+		for i := f.Start + 1; i < min(f.End, top+words); i++ {
+			s.Notes[i] = value.Note{Meaning: r.wordMeaning(c, "", c.Word(i), Slice{}), IsData: true}
+		}
+		s.Notes[f.Start] = value.Note{Field: f.Type.String(), Meaning: r.names.Describe(f.Info.Info), IsData: true}
+		f.EachPointer(func(i uint64) { s.Notes[i] = value.Note{Pointer: closure.Untag(c.Pointer(i))} })
+	})
+	if err != nil {
+		s.Title += " (" + err.Error() + ")"
 	}
 }

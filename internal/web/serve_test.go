@@ -35,9 +35,9 @@ func serveFile(t testing.TB, path string) *web.Server {
 }
 
 // serveProcess starts a program that prints "ready", and serves a snapshot of it.
-func serveProcess(t testing.TB, path string) *web.Server {
+func serveProcess(t testing.TB, path string, args ...string) *web.Server {
 	t.Helper()
-	p, err := process.Snapshot(testenv.Start(t, path, nil).PID, process.Options{Ready: heap.Ready()})
+	p, err := process.Snapshot(testenv.Start(t, path, nil, args...).PID, process.Options{Ready: heap.Ready()})
 	if err != nil {
 		t.Fatal(err)
 	}
