@@ -22,5 +22,8 @@ func TestOnlySourceFilesAreRead(t *testing.T) {
 		if path, _ := filepath.Abs(name); readSource(path) != want {
 			t.Errorf("%s gave %q", name, readSource(path))
 		}
+		if e := new(Listing).excerpt(name, -2, 4); (e != nil) != (want != "") || e != nil && (e.FirstLine != 1 || e.Lines[0] != want) {
+			t.Errorf("%s has the excerpt %+v", name, e)
+		}
 	}
 }

@@ -59,6 +59,17 @@ func (a *api) serve(ctx context.Context, mux *http.ServeMux) {
 	for name, report := range endpoints() {
 		mux.HandleFunc("GET /api/"+name, func(w http.ResponseWriter, r *http.Request) { a.answer(ctx, w, r, report) })
 	}
+	if a.binary != nil {
+		go a.prepareOverview()
+	}
+}
+
+// prepareOverview reads the program while the browser starts. The page's own request meets any error.
+func (a *api) prepareOverview() {
+	if a.reading.TryRLock() {
+		defer a.reading.RUnlock()
+		_, _ = infoReport(&request{api: a, build: a.binary})
+	}
 }
 
 // finish waits for the requests under way, and admits no more.
