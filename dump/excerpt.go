@@ -15,7 +15,7 @@ type Excerpt struct {
 	Arch  string `json:"arch"`
 	Entry *Entry `json:"entry"` // nil if nothing has the name
 
-	// LayoutName asks package layouts for the same type.
+	// LayoutName asks package layouts for the same type. It is "" if the file has no record of that.
 	LayoutName string `json:"layout_name,omitempty"`
 
 	// Lines are its source. Whatever prints the declarations below adds them, with
@@ -54,6 +54,9 @@ func (x *Index) Excerpt(name string) *Excerpt {
 	foreign := strings.TrimPrefix(name, metadata.ForeignModule+".")
 	if e := out.Entry; e != nil {
 		out.LayoutName, out.Swift, out.ObjC, out.Haskell = e.layoutName, e.swift, e.objc, e.haskell
+		if e.layoutName == "" {
+			out.Notes = append(slices.Clip(r.Notes), "Only symbols name this. The file has no record of it, so its fields and its layout are unknown.")
+		}
 		if len(e.swift) > 0 {
 			name = e.swift[0].Name
 		}

@@ -107,6 +107,14 @@ func (x *Index) addSwift(names map[memory.Address]string) {
 		plain, _, _ := strings.Cut(e.Name, "#")
 		x.entryOf[d], x.links[plain] = e, plain
 	}
+	for _, d := range r.Unrecorded {
+		// Layouts has no such type, and could only take it for a namesake.
+		e, plain := x.entryOf[d], layouts.WithoutDiscriminators(d.Name)
+		if e.swift[0] == d {
+			e.layoutName, e.Short = "", strings.TrimPrefix(plain, e.Module+".")
+			x.links[plain] = cmp.Or(x.links[plain], e.Name)
+		}
+	}
 }
 
 func (x *Index) addObjC() {

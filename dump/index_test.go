@@ -43,7 +43,7 @@ enum Uses {
 		"enum «App.Uses» {",
 		"case Outer(Outer: «App.Outer»<(«App.String») -> Int>.«App.Outer.Inner»)",
 		"case both([Int: «App.String»], Swift.String)",
-		"struct «App.Uses.Inner» {",
+		"struct «App.Uses.Inner» {}",
 	}
 	got := linksOf(index, "App.Uses")
 	for _, line := range want {
@@ -69,9 +69,10 @@ func TestEveryFieldLinksToItsType(t *testing.T) {
 				if f.Type == nil || f.Source == "" {
 					continue
 				}
+				name := strings.TrimPrefix(f.Name, "$__lazy_storage_$_")
 				if target := index.Excerpt(strings.TrimSuffix(*f.Type, "?")).Entry; target != nil {
 					checked++
-					if !slices.ContainsFunc(lines, func(l string) bool { return strings.Contains(l, f.Name) && strings.Contains(l, "«"+target.Name+"»") }) {
+					if !slices.ContainsFunc(lines, func(l string) bool { return strings.Contains(l, name) && strings.Contains(l, "«"+target.Name+"»") }) {
 						t.Errorf("%s: %q has no link to %s", entry.Name, f.Source, target.Name)
 					}
 				}

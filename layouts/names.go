@@ -246,13 +246,18 @@ func splitName(written string) (name, ordinal string) {
 	if i := strings.LastIndexByte(written, '#'); i >= 0 {
 		written, ordinal = written[:i], written[i:]
 	}
+	return WithoutDiscriminators(written), ordinal
+}
+
+// WithoutDiscriminators turns "App.(Box in _1F2E)" into "App.Box".
+func WithoutDiscriminators(written string) string {
 	parts := strings.Split(written, ".")
 	for i, part := range parts {
 		if private, ok := strings.CutPrefix(part, "("); ok {
 			parts[i], _, _ = strings.Cut(private, " in ")
 		}
 	}
-	return strings.Join(parts, "."), ordinal
+	return strings.Join(parts, ".")
 }
 
 // nameOf returns the name that asks for t, which is spelled as text and declared by c.

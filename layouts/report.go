@@ -102,9 +102,12 @@ func (l *Layout) Footprint() *uint64 {
 
 // A Field is a stored property, an element, or a word of a header or a container.
 type Field struct {
-	Name   string `json:"name"`
-	Type   string `json:"type"`
-	Source string `json:"source,omitempty"` // only where types were named
+	Name string `json:"name"`
+	Type string `json:"type"`
+
+	// These two are set only where types were named.
+	Source  string `json:"source,omitempty"`
+	Generic bool   `json:"generic,omitempty"` // Type has generic parameters in it
 
 	Offset  *uint64 `json:"offset"` // from the start of the outermost value or object
 	Size    *uint64 `json:"size"`

@@ -164,6 +164,7 @@ func (b *builder) field(scope *source.Scope, f layout.Field, base uint64) *Field
 		Offset: known(base+f.Offset, f.HasOffset), Size: known(l.Size, l.IsKnown()), Unknown: strings.Clone(l.Unknown),
 		Retains: retainsOf(l), RetainsVary: l.IsKnown() && l.RetainsVary, Ownership: string(l.Ownership),
 	}
+	out.Generic = len(b.Types) > 0 && hasParameters(l.Type)
 	if l.Kind == layout.Existential && len(l.Fields) > 0 {
 		out.Ownership = string(l.Fields[0].Layout.Ownership)
 	}

@@ -63,7 +63,10 @@ function piece({ key, name, offset, size, look, style }, start, width, isFolded,
     "data-key": key,
   };
   // A field too narrow for its name borrows the padding after it.
-  const isLent = look === "padding" && before && before.size <= width / 8 && size >= width / 4;
-  const label = look === "padding" ? isLent && h("span", {}, `← ${before.name}`) : (size > 1 || width === 8) && name;
+  const isLent = look === "padding" && before && before.size <= width / 8 && before.name.length > 4 && size >= width / 4;
+  const label =
+    look === "padding"
+      ? isLent && h("span", {}, `← ${before.name}`)
+      : (end - first > width / 8 || (offset >= start && size >= width / 8)) && name;
   return h("span", attributes, label, isFolded && ` ⋯ ${count(size, "byte")}`);
 }

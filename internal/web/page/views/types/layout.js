@@ -155,11 +155,16 @@ function fieldTable(parts, hasTypes) {
       { "data-key": key, tabindex: 0, class: look !== "field" && "muted" },
       h("td", { class: "number" }, field.size === 0 ? "–" : figure(field.offset)),
       h("td", { class: "name" }, h("i", { class: `swatch is-${look} ${style ? "tinted" : ""}`, style }), field.name),
-      h("td", { class: "name" }, hasTypes ? !isBuiltIn && typeLink(field.type, field.source) : field.type),
+      h("td", { class: "name" }, hasTypes ? !isBuiltIn && fieldType(field) : field.type),
       h("td", { class: "number" }, figure(field.size)),
       h("td", { class: "muted" }, fieldNote(field)),
     );
   });
+}
+
+/** @param {Field} field */
+function fieldType({ type, source, generic }) {
+  return generic ? source : typeLink(type, source);
 }
 
 /** @param {Field} field */
@@ -194,7 +199,7 @@ function caseTable({ cases }, size) {
     h(
       "tr",
       { "data-key": payload ? 0 : 1, tabindex: 0 },
-      h("td", { class: "name" }, indirect && "indirect ", name, payload && [" ", typeLink(payload.type, payload.source)]),
+      h("td", { class: "name" }, indirect && "indirect ", name, payload && [" ", fieldType(payload)]),
       h("td", { class: "number" }, payload && figure(payload.size)),
       h(
         "td",
@@ -220,7 +225,10 @@ function bitsText({ offset, bit, width, value_text }) {
   /** @type {(unit: string, first: number, last: number) => string} */
   const range = (unit, first, last) => (first === last ? `${unit} ${first}` : `${unit}s ${first}–${last}`);
   const bytes = range("byte", offset, offset + Math.floor((bit + width - 1) / 8));
-  return `${bit === 0 && width % 8 === 0 ? "" : `${range("bit", bit, bit + width - 1)} of `}${bytes} = ${value_text}`;
+  return `${bit === 0 && width % 8 === 0 ? "" : `${range("bit", bit, bit + width - 1)} of `}${bytes} = ${value_text}`.replaceAll(
+    " ",
+    "\u00a0",
+  );
 }
 
 /** @param {Layout} layout */

@@ -26,6 +26,7 @@
  * @property {string} name
  * @property {string} type
  * @property {string} [source]
+ * @property {boolean} [generic]
  * @property {number | null} offset
  * @property {number | null} size
  * @property {number | null} retains

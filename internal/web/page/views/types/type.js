@@ -24,12 +24,13 @@ export async function findType(name, isWhole, signal) {
   /** @type {(name: string) => Promise<{report: Excerpt, total: number}>} */
   const declaration = (name) => fetchPage("dump", { name, limit: isWhole ? 0 : null }, signal);
   let { report: excerpt, total: lines } = await declaration(name);
+  const type = excerpt.entry ? excerpt.layout_name : name;
+  /** @type {(...notes: string[]) => Layouts} */
+  const none = (...notes) => ({ layouts: [], unresolved: [], notes });
   /** @type {Layouts} */
-  const laid = await fetchReport("layout", { type: excerpt.layout_name ?? name }, signal).catch((error) => ({
-    layouts: [],
-    unresolved: [],
-    notes: [`There is no layout: ${error.message}`],
-  }));
+  const laid = type
+    ? await fetchReport("layout", { type }, signal).catch((error) => none(`There is no layout: ${error.message}`))
+    : none();
   const declared = laid.layouts[0]?.declaration;
   if (!excerpt.entry && declared && declared !== name) ({ report: excerpt, total: lines } = await declaration(declared));
   return { name, excerpt, lines, laid };
@@ -62,7 +63,12 @@ export function typePage({ name, excerpt, lines, laid }, hasHeap) {
       entry && entry.kind !== "extension" && h("a", { href: href("types", { module: entry.module }) }, entry.module),
       entry?.kind === "extension" && "Declared in another library, and extended here",
       !entry && layout?.declaration && "Declared in another library",
-      isCounted && h("a", { class: "type-instances", href: to.instances(layout.type) }, "Instances in the heap →"),
+      isCounted &&
+        h(
+          "a",
+          { class: "type-instances", href: to.instances((layout.generic && layout.declaration) || layout.type) },
+          "Instances in the heap →",
+        ),
     ),
     h("h1", {}, isOne && entry?.language !== "objc" ? layout.name : (entry?.name ?? name)),
     ancestors.length > 0 &&
