@@ -43,6 +43,9 @@ type Report struct {
 	Libraries []Library     `json:"libraries"`
 	RunPaths  []string      `json:"run_paths"`
 
+	// HaskellModules are those with constructors in the image, by name.
+	HaskellModules []HaskellModule `json:"haskell_modules,omitempty"`
+
 	// OtherImages are the binaries beside this one in its bundle or zip file. It
 	// is empty until [Report.ListOtherImages] is called.
 	OtherImages []string `json:"other_images"`
@@ -80,6 +83,13 @@ type Module struct {
 	Protocols int    `json:"protocols"`
 }
 
+// A HaskellModule is a module of one of a report's Packages.
+type HaskellModule struct {
+	Name         string `json:"name"`
+	Unit         string `json:"unit"`
+	Constructors int    `json:"constructors"`
+}
+
 // A Library is one that the image itself asks for.
 type Library struct {
 	Name string `json:"name"`
@@ -113,6 +123,7 @@ func Describe(p *program.Program) (*Report, error) {
 	e.objc, e.haskell = objc, p.Haskell()
 	if r.Packages = []ghc.Package{}; e.haskell != nil {
 		r.Runtime, r.Packages, r.Counts.Constructors = e.haskell.Runtime, e.haskell.Packages(symbols), len(e.haskell.Constructors())
+		r.HaskellModules = haskellModules(e.haskell)
 	}
 	r.Tools, r.Languages = e.comments, e.languages()
 	r.Next = r.suggest(p)
@@ -157,6 +168,20 @@ func known[T comparable](value T) *T {
 		return nil
 	}
 	return &value
+}
+
+func haskellModules(catalog *ghc.Catalog) (modules []HaskellModule) {
+	counts := make(map[HaskellModule]int)
+	for _, c := range catalog.Constructors() {
+		counts[HaskellModule{Name: c.Module, Unit: c.Package}]++
+	}
+	for m, count := range counts {
+		modules = append(modules, HaskellModule{strings.Clone(m.Name), strings.Clone(m.Unit), count})
+	}
+	slices.SortFunc(modules, func(a, b HaskellModule) int {
+		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Unit, b.Unit))
+	})
+	return modules
 }
 
 func (r *Report) countSwift(catalog *metadata.Catalog) {

@@ -109,9 +109,14 @@ func (q *question) scan(s *shard, ranked []rank) {
 func (q *question) mark(text string) []string {
 	folded, marked := fold(text), make([]bool, len(text))
 	for _, word := range slices.Concat(q.words, q.bases) {
-		if at := strings.Index(folded, word); at >= 0 && !q.exact {
-			for i := range len(word) {
-				marked[at+i] = true
+		for end := 0; !q.exact; {
+			gap := strings.Index(folded[end:], word)
+			if gap < 0 {
+				break
+			}
+			end += gap + len(word)
+			for i := end - len(word); i < end; i++ {
+				marked[i] = true
 			}
 		}
 	}
