@@ -1,18 +1,46 @@
 package web_test
 
 import (
+	"errors"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/bonnet/bonnet/heap"
 	"github.com/bonnet/bonnet/internal/testenv"
 	"github.com/bonnet/bonnet/internal/testenv/browser"
+	"github.com/bonnet/bonnet/internal/web"
+	"github.com/bonnet/bonnet/process"
+	"github.com/bonnet/bonnet/program"
 )
 
 func buildValues(t *testing.T) string {
 	return testenv.Build(t, testenv.Fixture{Sources: []string{"../../inspect/testdata/values.swift"}})
+}
+
+// serveCore is serveProcess by way of a core file.
+func serveCore(t *testing.T, path string) *web.Server {
+	t.Helper()
+	check := func(err error) {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	live, err := process.Snapshot(testenv.Start(t, path, nil).PID, process.Options{Ready: heap.Ready()})
+	check(err)
+	defer live.Close()
+	file, err := os.Create(filepath.Join(t.TempDir(), "core"))
+	check(err)
+	check(errors.Join(live.Save(file), file.Close()))
+	p, err := process.OpenCore(file.Name(), process.CoreOptions{})
+	check(err)
+	t.Cleanup(func() { _ = p.Close() })
+	return serve(t, web.Subject{Name: "core", Program: program.New(p.Modules[0].Image), Process: p})
 }
 
 func typeInto(tab *browser.Tab, selector, keys string) {
@@ -30,6 +58,9 @@ func TestSwiftCensusInstancesAndInspector(t *testing.T) {
 	tab.Wait(".words", `small string "Ann"`)
 	tab.Wait(".inspector nav", "Type")
 	tab.Screenshot("inspector")
+	tab.Do(chromedp.EmulateViewport(900, 700))
+	tab.Screenshot("inspector-narrow")
+	tab.Do(chromedp.EmulateViewport(1440, 900))
 	tab.Click(".words a", "App.Person")
 	tab.Wait("[role=tree] > * > [role=group] > * > .value-row", `"Bob"`)
 	tab.Back()
@@ -64,7 +95,7 @@ func TestSwiftCensusInstancesAndInspector(t *testing.T) {
 
 func TestHaskellCensusInstancesAndInspector(t *testing.T) {
 	fixture := testenv.Haskell{Sources: []string{"../../inspect/testdata/Values.hs"}, Flags: []string{"-O", "-finfo-table-map"}}
-	tab := browser.Open(t, serveProcess(t, testenv.BuildHaskell(t, fixture)).URL()+"#/heap/census")
+	tab := browser.Open(t, serveCore(t, testenv.BuildHaskell(t, fixture)).URL()+"#/heap/census")
 	tab.Wait(".resident", "live closures")
 	tab.Screenshot("census-haskell")
 	typeInto(tab, ".census-types input", "main.sample")
