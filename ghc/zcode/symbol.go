@@ -141,6 +141,11 @@ func (s Symbol) Package() string {
 // Module returns the module, such as "GHC.Base".
 func (s Symbol) Module() string { return decoded(s.module) }
 
+// SameModule reports whether two symbols are of one module of one package, without decoding them.
+func (s Symbol) SameModule(other Symbol) bool {
+	return s.module == other.module && s.unit == other.unit
+}
+
 // Name returns the binding's own name, such as "++" or "$wgo".
 func (s Symbol) Name() string { return decoded(s.name) }
 

@@ -24,7 +24,8 @@ const maxTuple = 128
 
 // Decode undoes the z-encoding. It reports false for text that GHC cannot have made.
 func Decode(encoded string) (string, bool) {
-	out, ok := appendDecoded(nil, encoded)
+	var scratch [scratchSize]byte
+	out, ok := appendDecoded(scratch[:0], encoded)
 	return string(out), ok
 }
 

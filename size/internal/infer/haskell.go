@@ -8,6 +8,7 @@ import (
 	"github.com/bonnet/bonnet/ghc"
 	"github.com/bonnet/bonnet/ghc/infotable"
 	"github.com/bonnet/bonnet/ghc/stg"
+	"github.com/bonnet/bonnet/ghc/zcode"
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
@@ -66,6 +67,7 @@ func haskellCode(p *program.Program, table *program.Table) ([]claim.Claim, error
 // namedSpans returns what symbols and constructors say of each module, in order.
 func (h *haskellSurvey) namedSpans(table *program.Table) (spans []*span) {
 	var last *span
+	var lastName zcode.Symbol
 	for i, procedure := range h.Procedures {
 		symbols := table.StartingAt(procedure.Address)
 		if len(symbols) == 0 {
@@ -75,8 +77,8 @@ func (h *haskellSurvey) namedSpans(table *program.Table) (spans []*span) {
 		if !ok {
 			continue
 		}
-		if owner := (claim.Owner{Package: name.Package(), Module: name.Module()}); last == nil || last.owner != owner {
-			last = &span{owner: owner, first: i}
+		if !name.SameModule(lastName) {
+			last, lastName = &span{owner: claim.Owner{Package: name.Package(), Module: name.Module()}, first: i}, name
 			spans = append(spans, last)
 		}
 		last.end, last.closed = i+1, procedure.Type.IsConstructor()
