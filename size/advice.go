@@ -69,8 +69,14 @@ func conformanceOf(typ, protocol string) conformance {
 
 // An adviser gathers advice over any number of images.
 type adviser struct {
-	symbols, debugInfo                 uint64
-	generics, conformances, duplicates items
+	savings
+	generics, conformances items
+}
+
+// savings are the advice that is of whole images, and not of any owner's bytes.
+type savings struct {
+	symbols, debugInfo uint64
+	duplicates         items
 }
 
 type items map[string]*Item
@@ -118,7 +124,7 @@ func (a *adviser) advice() *Advice {
 }
 
 // findStrippable is given the bytes of the symbol tables that must stay.
-func (a *adviser) findStrippable(img *image.Image, regions []*region, needed uint64) {
+func (a *savings) findStrippable(img *image.Image, regions []*region, needed uint64) {
 	if img.Kind == image.Object || img.Kind == image.DebugFile {
 		return
 	}
@@ -139,7 +145,7 @@ func (a *adviser) findStrippable(img *image.Image, regions []*region, needed uin
 }
 
 // findDuplicates looks for text that one section of literals holds more than once.
-func (a *adviser) findDuplicates(img *image.Image, regions []*region) {
+func (a *savings) findDuplicates(img *image.Image, regions []*region) {
 	const shortest = 16 // Swift keeps shorter text in the code, and other data can pass for it.
 	for _, r := range regions {
 		if r.Name != "__cstring" && !strings.HasPrefix(r.Name, ".rodata") {

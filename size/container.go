@@ -39,7 +39,7 @@ func MeasureContainer(c *container.Container, open Opener, opts Options) (*Repor
 		t.problems = append(t.problems, err.Error())
 	}
 	t.add(elsewhere("", "resources", KindResources), nil, Bytes{File: size})
-	return t.report(c.Path, fmt.Sprintf("all its files, unpacked: %d with code and %d without", len(c.Binaries), files)), nil
+	return t.report(c.Path, fmt.Sprintf("all its files, unpacked: %d with code and %d without", len(c.Binaries), files))
 }
 
 // MeasureArchive makes one report of the file that holds the members, which is
@@ -55,12 +55,12 @@ func MeasureArchive(members []*container.Member, open Opener, opts Options) (*Re
 	if err := t.addBinary(members, open); err != nil {
 		return nil, err
 	}
-	return t.report(members[0].Binary.Entry.Path(), WholeFile), nil
+	return t.report(members[0].Binary.Entry.Path(), WholeFile)
 }
 
 // addBinary counts all the bytes of the members' file, and fails if none can be read.
 func (t *tally) addBinary(members []*container.Member, open Opener) error {
-	binary, before := members[0].Binary, t.root.File
+	binary, before := members[0].Binary, t.seen
 	size, err := binary.Entry.Size()
 	if err != nil {
 		return err
@@ -71,7 +71,7 @@ func (t *tally) addBinary(members []*container.Member, open Opener) error {
 			failures = append(failures, err)
 		}
 	}
-	rest := Bytes{File: size - min(t.root.File-before, size)}
+	rest := Bytes{File: size - min(t.seen-before, size)}
 	if len(failures) == len(members) {
 		t.add(elsewhere(cmp.Or(binary.Name, binary.Entry.Name()), "unreadable", KindOther), nil, rest)
 		return failures[0]

@@ -1,10 +1,10 @@
 package size
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/bonnet/bonnet/ghc/zcode"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/names"
 	"github.com/bonnet/bonnet/program"
@@ -22,6 +22,9 @@ type labeller struct {
 	text      []byte
 	owners    map[claim.Owner]*claim.Owner
 	texts     map[string]string
+
+	lastHaskell      zcode.Symbol
+	lastHaskellOwner *claim.Owner
 }
 
 func newLabeller(opts Options) *labeller {
@@ -32,6 +35,7 @@ func newLabeller(opts Options) *labeller {
 }
 
 func (lb *labeller) labelSymbol(s *symbol) {
+	s.address = s.Address
 	if tree := lb.parse(s.Name); tree != nil {
 		lb.labelSwift(s, tree)
 		if lb.functions {
@@ -40,7 +44,7 @@ func (lb *labeller) labelSymbol(s *symbol) {
 		return
 	}
 	if parsed, ok := s.Haskell(); ok {
-		s.owner, s.haskell = lb.owner(claim.Owner{Package: cmp.Or(parsed.Package(), "main"), Module: parsed.Module()}), true
+		s.owner, s.haskell = lb.haskellOwner(parsed), true
 	} else {
 		s.owner, s.vague = lb.owner(lb.foreignOwner(s.Name)), true
 		if strings.HasPrefix(s.Name, outlinedByLLVM) {
@@ -52,8 +56,16 @@ func (lb *labeller) labelSymbol(s *symbol) {
 	}
 }
 
+// haskellOwner decodes only where the module changes, as a module's symbols lie together.
+func (lb *labeller) haskellOwner(s zcode.Symbol) *claim.Owner {
+	if !s.SameModule(lb.lastHaskell) {
+		lb.lastHaskell, lb.lastHaskellOwner = s, lb.owner(claim.Owner{Package: s.Package(), Module: s.Module()})
+	}
+	return lb.lastHaskellOwner
+}
+
 func (lb *labeller) ofClaim(c claim.Claim, table *program.Table) label {
-	l := label{owner: c.Owner, kind: c.Kind, inferred: c.Inferred}
+	l := label{owner: c.Owner, kind: c.Kind, inferred: c.Inferred, address: c.Address}
 	if o := c.Owner; o != nil && o.Module == "" && o.Package == "" {
 		if l.owner = nil; o.Type != "" { // Only Objective-C has types outside modules.
 			l.owner = lb.owner(claim.Owner{Module: moduleObjC, Type: o.Type})

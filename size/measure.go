@@ -11,6 +11,7 @@ import (
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
+	"github.com/bonnet/bonnet/size/internal/claim"
 )
 
 // Measure divides the file that holds p among the owners of its bytes. For an object
@@ -24,14 +25,18 @@ func Measure(p *program.Program, opts Options) (*Report, error) {
 		return nil, err
 	}
 	t.problems = p.Problems()
-	covers := WholeFile
+	return t.report(p.Image.Path, coverOf(p))
+}
+
+// coverOf says what the total of p's file is the size of.
+func coverOf(p *program.Program) string {
 	switch {
 	case p.Member != nil && p.Member.Object != "":
-		covers = "one object of the archive"
+		return "one object of the archive"
 	case len(p.Image.Slices) > 1:
-		covers = "every slice, and the " + p.Image.Slice + " one is divided up"
+		return "every slice, and the " + p.Image.Slice + " one is divided up"
 	}
-	return t.report(p.Image.Path, covers), nil
+	return WholeFile
 }
 
 // A region is a part of an image, with the bytes that have yet to be given an owner.
@@ -50,14 +55,22 @@ func (r *region) take(file, memory uint64) Bytes {
 }
 
 func (t *tally) addProgram(p *program.Program) error {
+	return divide(p, t.Options, &t.adviser.savings, t.add)
+}
+
+// A counter is told of bytes that lie at a place. The label is nil if nothing is known of them.
+type counter func(at *place, l *label, b Bytes)
+
+// divide tells count of each of p's bytes once, with a label that says what opts ask for.
+func divide(p *program.Program, opts Options, saved *savings, count counter) error {
 	var regions []*region
 	var pieces []piece
 	err := concurrently(
-		func() (err error) { pieces, err = findPieces(p, t.Options); return err },
+		func() (err error) { pieces, err = findPieces(p, opts); return err },
 		func() error {
 			regions = regionsOf(p)
-			if t.Advice {
-				t.adviser.findDuplicates(p.Image, regions)
+			if opts.Advice {
+				saved.findDuplicates(p.Image, regions)
 			}
 			return nil
 		})
@@ -65,11 +78,11 @@ func (t *tally) addProgram(p *program.Program) error {
 		return err
 	}
 	return memory.Guard(func() error {
-		t.addPieces(regions, pieces)
-		needed := t.addSymbolTables(p.Image, regions, pieces)
-		t.adviser.findStrippable(p.Image, regions, needed)
+		count.addPieces(regions, pieces)
+		needed := count.addSymbolTables(p.Image, regions, pieces)
+		saved.findStrippable(p.Image, regions, needed)
 		for _, r := range regions {
-			t.add(&r.place, nil, r.left)
+			count(&r.place, nil, r.left)
 		}
 		return nil
 	})
@@ -140,7 +153,7 @@ func mapped(segments []*image.Segment, part image.Section) uint64 {
 }
 
 // addPieces gives the bytes of loaded sections to the pieces that cover them.
-func (t *tally) addPieces(regions []*region, pieces []piece) {
+func (count counter) addPieces(regions []*region, pieces []piece) {
 	loaded := slices.DeleteFunc(slices.Clone(regions), func(r *region) bool { return !r.Loaded })
 	slices.SortStableFunc(loaded, func(a, b *region) int { return cmp.Compare(a.Address, b.Address) })
 	for _, r := range loaded {
@@ -148,7 +161,7 @@ func (t *tally) addPieces(regions []*region, pieces []piece) {
 		for ; len(pieces) > 0 && pieces[0].start < end; pieces = pieces[1:] {
 			p := pieces[0]
 			if from, to := max(p.start, r.Address), min(p.end, end); from < to {
-				t.add(&r.place, p.label, r.take(uint64(min(to, fileEnd)-min(from, fileEnd)), uint64(to-from)))
+				count(&r.place, p.label, r.take(uint64(min(to, fileEnd)-min(from, fileEnd)), uint64(to-from)))
 			}
 			if p.end > end {
 				break // The rest of it is in the next section.
@@ -157,9 +170,12 @@ func (t *tally) addPieces(regions []*region, pieces []piece) {
 	}
 }
 
+// symbolBytes is what one owner has of a symbol table.
+type symbolBytes struct{ entries, names Bytes }
+
 // addSymbolTables gives each symbol's entry and name to the owner of what it names.
 // It returns the bytes of those that stripping must keep.
-func (t *tally) addSymbolTables(img *image.Image, regions []*region, pieces []piece) (needed uint64) {
+func (count counter) addSymbolTables(img *image.Image, regions []*region, pieces []piece) (needed uint64) {
 	at := func(offset uint64) *region {
 		for _, r := range regions {
 			if r.Offset == offset && r.FileSize > 0 && r.kind == KindSymbols {
@@ -170,6 +186,7 @@ func (t *tally) addSymbolTables(img *image.Image, regions []*region, pieces []pi
 	}
 	for _, table := range img.SymbolTables() {
 		entries, names := at(table.Offset), at(table.NamesOffset)
+		sums := map[*claim.Owner]*symbolBytes{}
 		for entry := range table.Entries {
 			if entry.Needed && !entries.Loaded {
 				needed += entry.Size + entry.NameSize
@@ -178,10 +195,19 @@ func (t *tally) addSymbolTables(img *image.Image, regions []*region, pieces []pi
 				continue
 			}
 			if p, ok := pieceAt(pieces, entry.Address); ok {
-				l := label{owner: p.owner}
-				t.add(&entries.place, &l, entries.take(entry.Size, entry.Size))
-				t.add(&names.place, &l, names.take(entry.NameSize, entry.NameSize))
+				sum := sums[p.owner]
+				if sum == nil {
+					sum = new(symbolBytes)
+					sums[p.owner] = sum
+				}
+				sum.entries.add(entries.take(entry.Size, entry.Size))
+				sum.names.add(names.take(entry.NameSize, entry.NameSize))
 			}
+		}
+		for owner, sum := range sums {
+			l := &label{owner: owner}
+			count(&entries.place, l, sum.entries)
+			count(&names.place, l, sum.names)
 		}
 	}
 	return needed

@@ -7,8 +7,11 @@
 package size
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/bonnet/bonnet/memory"
 )
 
 // A Key says what the rows of one level are.
@@ -33,7 +36,15 @@ type Options struct {
 	By     []Key // The outermost level first.
 	Limit  int   // The rows to keep at each level, the rest being summed in one more; 0 for all.
 	Advice bool  // Also look for what could be made smaller.
+
+	// In narrows the report to one row, by its name under each of the first keys.
+	In []string
+	// MinPercent sums the rows that have less of the total than this, as Limit does.
+	MinPercent float64
 }
+
+// ErrNoRow says that [Options.In] names no row.
+var ErrNoRow = errors.New("there is no row")
 
 // Check says what is wrong with the options, if anything is.
 func (o Options) Check() error {
@@ -45,8 +56,13 @@ func (o Options) Check() error {
 			return fmt.Errorf("the key %s is given twice", key)
 		}
 	}
-	if o.Limit < 0 {
+	switch {
+	case o.Limit < 0:
 		return fmt.Errorf("the limit of %d rows is negative", o.Limit)
+	case !(0 <= o.MinPercent && o.MinPercent <= 100):
+		return fmt.Errorf("%v is not a percentage", o.MinPercent)
+	case len(o.In) >= max(len(o.By), 1):
+		return fmt.Errorf("no key is left to divide %s by", o.In[len(o.In)-1])
 	}
 	return nil
 }
@@ -67,8 +83,13 @@ func (b *Bytes) add(more Bytes) {
 // A Row is the bytes of one owner.
 type Row struct {
 	Name    string `json:"name"`
-	Package string `json:"package,omitempty"` // Of a Haskell module, unless several have one by this name.
+	Short   string `json:"short_name,omitempty"` // Without the name of the row that it is in.
+	Package string `json:"package,omitempty"`    // Of a Haskell module, unless several have one by this name.
 	Bytes
+	Unattributed uint64         `json:"unattributed_bytes,omitempty"` // The part of File of which only the section is known.
+	Address      memory.Address `json:"address,omitempty"`            // Of a function's code; the first, if several have the name.
+	Described    bool           `json:"described,omitempty"`          // It is a Swift type, and has reflection data here.
+
 	Summed int    `json:"summed_rows,omitempty"` // The rows beyond the limit that this one stands for.
 	Rows   []*Row `json:"rows,omitempty"`        // The next level, which adds up to this row.
 
@@ -88,12 +109,14 @@ const WholeFile = "the whole file"
 // A Report divides a file among its owners, the largest first. It borrows nothing
 // from the program.
 type Report struct {
-	Path     string   `json:"path"`
-	Covers   string   `json:"covers"` // What Total is the size of, in words.
-	By       []Key    `json:"by"`
-	Total    Bytes    `json:"total"`
-	Code     Coverage `json:"code"`
-	Rows     []*Row   `json:"rows"`
-	Advice   *Advice  `json:"advice,omitempty"`
-	Problems []string `json:"problems"`
+	Path        string   `json:"path"`
+	Covers      string   `json:"covers"`                 // What Total is the size of, in words.
+	In          []*Row   `json:"in,omitempty"`           // The rows that it was narrowed to, the outermost first.
+	By          []Key    `json:"by"`                     // The keys of Rows.
+	HasPackages bool     `json:"has_packages,omitempty"` // Some of the file is Haskell's.
+	Total       Bytes    `json:"total"`
+	Code        Coverage `json:"code"`
+	Rows        []*Row   `json:"rows"`
+	Advice      *Advice  `json:"advice,omitempty"`
+	Problems    []string `json:"problems"`
 }

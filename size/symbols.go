@@ -68,6 +68,7 @@ type surveyor struct {
 
 	named   []piece // Their ends are known.
 	guessed []piece
+	lastRun *label // Runs of one owner share it, and so are joined.
 }
 
 // symbolPieces returns the ranges that symbols are known to cover, and those that they may.
@@ -156,11 +157,19 @@ func (v *surveyor) guessRun(s, next *symbol) {
 	default:
 		return
 	}
-	run.label = &label{owner: s.owner, inferred: true}
+	owner := s.owner
 	if next != nil && next.owner.Type != s.owner.Type {
-		run.owner = &claim.Owner{Package: s.owner.Package, Module: s.owner.Module}
+		owner = &claim.Owner{Package: s.owner.Package, Module: s.owner.Module}
 	}
-	v.guessed = appendApart(v.guessed, run)
+	if v.lastRun == nil || v.lastRun.owner != owner {
+		v.lastRun = &label{owner: owner, inferred: true}
+	}
+	run.label = v.lastRun
+	if last := len(v.guessed) - 1; last >= 0 && v.guessed[last].label == run.label && v.guessed[last].end == run.start {
+		v.guessed[last].end = run.end
+	} else {
+		v.guessed = appendApart(v.guessed, run)
+	}
 }
 
 // infoTableSize returns the size of the table that GHC puts before a symbol's code, or 0.

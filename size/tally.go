@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/size/internal/claim"
 )
 
@@ -32,27 +33,35 @@ type label struct {
 	vague    bool // The name says little of its owner, so a record knows better.
 
 	name        string
-	generic     string      // What it is a specialisation of.
-	conformance conformance // The one that it is part of, if the compiler can write that.
+	address     memory.Address // Of what has the name.
+	generic     string         // What it is a specialisation of.
+	conformance conformance    // The one that it is part of, if the compiler can write that.
 }
 
 // A tally sums bytes into the rows of a report.
 type tally struct {
 	Options
-	root     Row
-	code     Coverage
-	adviser  adviser
-	problems []string
+	seen        uint64 // The bytes on disk so far, with those that In leaves out.
+	hasPackages bool
+	in          []*Row
+	root        Row
+	code        Coverage
+	adviser     adviser
+	problems    []string
 }
 
 func newTally(opts Options) *tally {
 	if len(opts.By) == 0 {
 		opts.By = []Key{ByModule}
 	}
-	return &tally{Options: opts, problems: []string{}}
+	t := &tally{Options: opts, problems: []string{}}
+	for _, name := range opts.In {
+		t.in, t.root.Name = append(t.in, &Row{Name: name}), name
+	}
+	return t
 }
 
-// add counts bytes that lie at a place. The label is nil if nothing is known of them.
+// add is a [counter].
 func (t *tally) add(at *place, l *label, b Bytes) {
 	if b.File == 0 && b.Memory == 0 {
 		return
@@ -63,6 +72,14 @@ func (t *tally) add(at *place, l *label, b Bytes) {
 	if l.inferred && l.owner != nil {
 		b.Inferred = b.File
 	}
+	t.seen += b.File
+	t.hasPackages = t.hasPackages || l.owner != nil && l.owner.Package != ""
+	for i, row := range t.in {
+		if rowName(t.By[i], at, l) != row.Name {
+			return
+		}
+		row.count(t.By[i], at, l, b)
+	}
 	if at.code {
 		t.code.File += b.File
 		if l.owner != nil && !strings.HasPrefix(l.owner.Module, "[") {
@@ -70,16 +87,32 @@ func (t *tally) add(at *place, l *label, b Bytes) {
 			t.code.Inferred += b.Inferred
 		}
 	}
-	t.adviser.add(l, b.File)
+	if t.Advice {
+		t.adviser.add(l, b.File)
+	}
 	row := &t.root
 	row.add(b)
-	for _, key := range t.By {
+	for _, key := range t.By[len(t.in):] {
 		unit := ""
 		if key == ByModule && l.owner != nil {
 			unit = l.owner.Package
 		}
 		row = row.child(rowName(key, at, l), unit)
-		row.add(b)
+		row.count(key, at, l, b)
+	}
+}
+
+// count adds bytes to the row that they have under a key.
+func (r *Row) count(key Key, at *place, l *label, b Bytes) {
+	r.add(b)
+	if l.owner == nil && (key != ByFunction || l.name == "") {
+		r.Unattributed += b.File
+	}
+	switch {
+	case key == ByFunction && at.code && l.name != "" && r.Address == 0:
+		r.Address = l.address
+	case key == ByType && l.kind == claim.Reflection && l.owner != nil && l.owner.Type != "":
+		r.Described = true
 	}
 }
 
@@ -131,8 +164,8 @@ func (r *Row) child(name, unit string) *Row {
 	return child
 }
 
-// rank orders the rows below r, and sums those beyond the limit.
-func (r *Row) rank(limit int) {
+// rank orders the rows below r, and sums those beyond the limit or with fewer bytes than least.
+func (r *Row) rank(limit int, least uint64) {
 	r.byName = nil
 	slices.SortFunc(r.Rows, func(a, b *Row) int {
 		if a.File != b.File {
@@ -140,24 +173,56 @@ func (r *Row) rank(limit int) {
 		}
 		return cmp.Or(cmp.Compare(b.Memory, a.Memory), strings.Compare(a.Name, b.Name))
 	})
-	if limit > 0 && len(r.Rows) > limit {
-		rest := &Row{Summed: len(r.Rows) - limit}
+	kept := slices.IndexFunc(r.Rows, func(row *Row) bool { return row.File < least })
+	if kept < 0 || kept == len(r.Rows)-1 { // One row is no longer than its sum.
+		kept = len(r.Rows)
+	}
+	if limit > 0 {
+		kept = min(kept, limit)
+	}
+	if kept < len(r.Rows) {
+		rest := &Row{Summed: len(r.Rows) - kept}
 		rest.Name = fmt.Sprintf("[%d more]", rest.Summed)
-		for _, row := range r.Rows[limit:] {
+		for _, row := range r.Rows[kept:] {
 			rest.add(row.Bytes)
+			rest.Unattributed += row.Unattributed
 		}
-		r.Rows = append(r.Rows[:limit:limit], rest)
+		r.Rows = append(r.Rows[:kept:kept], rest)
 	}
 	for _, row := range r.Rows {
-		row.rank(limit)
+		row.Short = shortName(row.Name, r.Name)
+		row.rank(limit, least)
 	}
 }
 
-func (t *tally) report(path, covers string) *Report {
-	t.root.rank(t.Limit)
-	r := &Report{Path: path, Covers: covers, By: t.By, Total: t.root.Bytes, Code: t.code, Rows: t.root.Rows, Problems: t.problems}
+// shortName returns a name without its outer row's as a qualifier, or "" if it has none.
+func shortName(name, outer string) string {
+	before, after, found := strings.Cut(name, outer)
+	switch {
+	case !found || outer == "":
+	case before == "[" && strings.HasPrefix(after, ": "):
+		return before + after[len(": "):]
+	case (before == "" || strings.HasSuffix(before, " ")) && strings.HasPrefix(after, "."):
+		return before + after[len("."):]
+	}
+	return ""
+}
+
+func (t *tally) report(path, covers string) (*Report, error) {
+	if len(t.in) > 0 {
+		names := strings.Join(t.In, " > ")
+		if len(t.root.Rows) == 0 {
+			return nil, fmt.Errorf("%w for %s", ErrNoRow, names)
+		}
+		covers, t.adviser.savings = "only "+names, savings{}
+	}
+	t.root.rank(t.Limit, uint64(float64(t.root.File)*t.MinPercent/100))
+	r := &Report{
+		Path: path, Covers: covers, In: t.in, By: t.By[len(t.in):], HasPackages: t.hasPackages,
+		Total: t.root.Bytes, Code: t.code, Rows: t.root.Rows, Problems: t.problems,
+	}
 	if t.Advice {
 		r.Advice = t.adviser.advice()
 	}
-	return r
+	return r, nil
 }

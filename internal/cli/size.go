@@ -34,6 +34,7 @@ The keys are module, package, type, function, kind, section and image. With the
 last, or --all, one report covers everything in a bundle or zip file.`,
 		Example: `  bonnet size App
   bonnet size App --by module,type
+  bonnet size App --by module,type,function --in App --in App.Cart
   bonnet size App --by kind
   bonnet size App.ipa --by image,module
   bonnet size pandoc --by package
@@ -43,6 +44,8 @@ last, or --all, one report covers everything in a bundle or zip file.`,
 	flags := cmd.Flags()
 	flags.StringSliceVar(&c.keys, "by", []string{string(size.ByModule)}, "group by `KEYS`, each nested in the one before")
 	flags.IntVarP(&c.options.Limit, "limit", "n", 20, "show `N` rows at each level, or 0 for all; JSON and CSV have all unless this is given")
+	flags.StringArrayVar(&c.options.In, "in", nil, "show only what is in the row `NAME` of the first key; repeat it for the next key")
+	flags.Float64Var(&c.options.MinPercent, "min-percent", 0, "sum the rows that have less than `P` percent of the total")
 	flags.BoolVar(&c.csv, "csv", false, "write the rows as CSV")
 	c.in.addFlags(cmd)
 	c.out.addFlags(cmd)
@@ -94,8 +97,8 @@ func (c *sizeCommand) plan(limited bool) {
 	case limited:
 	case c.out.json || c.csv:
 		opts.Limit = 0
-	case len(opts.By) > 1:
-		opts.Limit /= len(opts.By)
+	case len(opts.By) > len(opts.In):
+		opts.Limit /= len(opts.By) - len(opts.In)
 	}
 	c.in.all = c.in.all || c.in.image == "" && slices.Contains(opts.By, size.ByImage)
 }
