@@ -154,6 +154,20 @@ func longList() *toy {
 	return program
 }
 
+func TestTopUnderANode(t *testing.T) {
+	program := longList()
+	other, _ := program.list("App.Other", 3)
+	program.global(other)
+	owners := must(program.heap().Owners())
+	items := must(owners.Top(0, 0)).Children[0].Children[0]
+	r := must(owners.Top(items.Example, 1))
+	expect(t, []int{len(r.Children), r.Rest.Count}, []int{1, 3})
+	expect(t, r.Children[0].Children, []*heap.Node{items})
+	if _, err := owners.Top(1, 0); !errors.Is(err, heap.ErrNoMatch) {
+		t.Errorf("under no node: %v", err)
+	}
+}
+
 func TestTopFoldsAList(t *testing.T) {
 	h := longList().heap()
 	r := must(h.Top(0))

@@ -2,6 +2,7 @@ package heap
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/bonnet/bonnet/heap/graph"
@@ -40,6 +41,24 @@ const sharedPlace = graph.Unseen + 1
 
 // Top returns the limit nodes that retain most, or all if that is 0.
 func (h *Heap) Top(limit int) (*Top, error) {
+	owners, err := h.Owners()
+	if err != nil {
+		return nil, err
+	}
+	return owners.Top(0, limit)
+}
+
+// Owners is the whole folded dominator tree, of which each [Top] shows a part.
+type Owners struct {
+	heap     *Heap
+	graph    *linked
+	groups   []group
+	retained []Amount
+	ranked   []groupID
+}
+
+// Owners finds what retains what.
+func (h *Heap) Owners() (*Owners, error) {
 	g, err := h.linked()
 	if err != nil {
 		return nil, err
@@ -56,22 +75,53 @@ func (h *Heap) Top(limit int) (*Top, error) {
 		ranked[i] = groupID(i + 1)
 	}
 	slices.SortFunc(ranked, func(a, b groupID) int { return cmp.Or(largestFirst(retained[a], retained[b]), cmp.Compare(a, b)) })
+	return &Owners{h, g, groups, retained, ranked}, nil
+}
 
-	r := &Top{Total: retained[0], Branches: Branches{Children: []*Node{}}}
-	shown := make([]*Branches, len(groups))
+// Top returns the limit nodes that retain most, or all if that is 0. Unless under is 0, they are those
+// below the node that has it as its example, and the report also has the way down to that node.
+func (o *Owners) Top(under memory.Address, limit int) (*Top, error) {
+	focus, err := o.find(under)
+	if err != nil {
+		return nil, err
+	}
+	leads, below := make([]bool, len(o.groups)), make([]bool, len(o.groups))
+	for id := focus; id != 0; id = o.groups[id].parent {
+		leads[id] = true
+	}
+	r := &Top{Total: o.retained[0], Branches: Branches{Children: []*Node{}}}
+	shown := make([]*Branches, len(o.groups))
 	shown[0] = &r.Branches
-	for rank, id := range ranked {
-		switch parent := shown[groups[id].parent]; {
-		case limit == 0 || rank < limit:
-			node := h.node(g, groups[id], retained[id])
+	rank := 0
+	for _, id := range o.ranked {
+		above := o.groups[id].parent
+		if below[id] = above == focus || below[above]; below[id] {
+			rank++
+		}
+		switch parent := shown[above]; {
+		case leads[id], below[id] && (limit == 0 || rank <= limit):
+			node := o.heap.node(o.graph, o.groups[id], o.retained[id])
 			parent.Children, shown[id] = append(parent.Children, node), &node.Branches
 		case parent != nil:
 			parent.Rest.Rows++
-			parent.Rest.add(retained[id])
+			parent.Rest.add(o.retained[id])
 		}
 	}
-	r.Origin = h.stamp()
+	r.Origin = o.heap.stamp()
 	return r, nil
+}
+
+// find returns the group whose example is at an address, or for 0 the one above all roots.
+func (o *Owners) find(example memory.Address) (groupID, error) {
+	if example == 0 {
+		return 0, nil
+	}
+	for _, id := range o.ranked {
+		if memory.Address(o.graph.Address(o.groups[id].example)) == example {
+			return id, nil
+		}
+	}
+	return 0, fmt.Errorf("%w at %v is the largest of a row", ErrNoMatch, example)
 }
 
 // groupByOwner folds the dominator tree by field and type.
