@@ -1,12 +1,12 @@
 // Addresses. All that a view shows follows from the fragment, "#/VIEW?PARAMETERS",
 // so that links, reloading and the back button need nothing more.
 
-/** @typedef {Record<string, string | number | boolean | null | undefined>} Parameters */
+/** @typedef {Record<string, string | string[] | number | boolean | null | undefined>} Parameters */
 
-/** @param {Parameters} parameters of which the empty ones are left out */
+/** @param {Parameters} parameters of which the empty ones are left out, and a list is repeated */
 export function query(parameters) {
   const given = Object.entries(parameters).filter(([, value]) => value || value === 0);
-  return new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
+  return new URLSearchParams(given.flatMap(([name, value]) => [value].flat().map((one) => [name, String(one)]))).toString();
 }
 
 /**
