@@ -46,6 +46,7 @@ func TestCode(t *testing.T) {
 	tab.Click(".code-target", "instantiateConcreteType")
 	tab.Wait("h1", "instantiateConcreteType")
 	tab.Back()
+	tab.Wait(assemblyCursor, "instantiateConcreteType")
 	tab.Wait("h1", "boxed(")
 
 	tab.Go("#/code?regex=sum")
@@ -55,8 +56,12 @@ func TestCode(t *testing.T) {
 	const label = ".code-row:has(+ [aria-selected=true]) .code-label"
 	tab.Wait(label, "L1")
 	tab.Screenshot("code-loop")
-	tab.Do(chromedp.Reload())
+	browser.Eval[bool](tab, "[...document.querySelectorAll('.code-source .tinted')].at(-1).dispatchEvent(new PointerEvent('pointermove'))")
+	tab.Wait(".code-source .lit", "return total")
+	tab.Wait(".code-assembly .lit", "ret")
+	tab.Do(chromedp.EmulateViewport(900, 700), chromedp.Reload())
 	tab.Wait(label, "L1")
+	tab.Screenshot("code-narrow")
 
 	tab.Go("#/code?address=0x1")
 	tab.Wait(".code-listing .empty", "0x1 is outside")

@@ -4,12 +4,14 @@ import { fill, h } from "../../lib/dom.js";
 import { count } from "../../lib/format.js";
 import { currentRoute, hrefWith, to } from "../../lib/route.js";
 import { Pane } from "./pane.js";
-import { assemblyRow, baseName, describeCosts, describeRow, layOut, sourceRow, titleOf } from "./rows.js";
+import { assemblyRow, baseName, describeCosts, describeRow, destinationOf, layOut, sourceRow, titleOf } from "./rows.js";
 import { longestLine } from "./syntax.js";
 
 /** @import { Excerpt, Func, Place, Report } from "./report.js" */
 
 const keys = { "↑ ↓": "move", "← →": "change sides", Enter: "follow", t: "open the type", "n p": "next or previous cost" };
+
+const nowhere = { address: null, function: null, label: null, line: null };
 
 export class Listing {
   #rows;
@@ -49,6 +51,7 @@ export class Listing {
       this.#source?.element,
       this.#assembly.element,
     );
+    this.#assembly.element.addEventListener("click", (event) => this.#depart(event));
     this.element = h("div", { class: "column" }, !this.isWholeFile && heading(functions[0]), sides, this.#detail);
     this.#describe([]);
   }
@@ -144,13 +147,26 @@ export class Listing {
    * @param {string} target
    */
   #hrefOf(target) {
-    const nowhere = { address: null, function: null, label: null, line: null };
     if (this.isWholeFile && this.holds(target)) {
       const { func, instruction } = this.#rows[this.#rowAt(target)];
       const label = target === func.address ? "" : instruction?.label;
       if (label !== undefined) return hrefWith({ ...nowhere, function: func.name, label });
     }
     return hrefWith({ ...nowhere, address: target });
+  }
+
+  /**
+   * Records where a link is followed from, for the back button.
+   * @param {MouseEvent} event
+   */
+  #depart({ target: link }) {
+    const { func, run, instruction } = this.#rows[this.#assembly.cursor] ?? {};
+    if (!(link instanceof HTMLAnchorElement) || !instruction) return;
+    const line = run?.excerpt_line;
+    const here = this.isWholeFile ? { line, function: !line && func.name } : { address: instruction.address };
+    history.replaceState(null, "", hrefWith({ ...nowhere, ...here }));
+    // The ranking's filters may have changed since the row was drawn.
+    if (link.matches(".code-target")) link.href = this.#hrefOf(destinationOf(instruction) ?? "");
   }
 
   /** @param {number} hovered a line, or 0 for the cursor's */
@@ -180,7 +196,7 @@ export class Listing {
     this.#light(0);
     const made = h("p", {}, `Line ${line} made ${rows.length > 0 ? count(rows.length, "instruction") : "no code here"}.`);
     this.#describe([made, ...describeCosts(this.#costsOf(line), this.#kindNamed)]);
-    if (this.isWholeFile) history.replaceState(null, "", hrefWith({ line, address: null, function: null, label: null }));
+    if (this.isWholeFile) history.replaceState(null, "", hrefWith({ ...nowhere, line }));
   }
 
   /** @param {import("../../lib/dom.js").Leaf[]} paragraphs */

@@ -12,7 +12,7 @@ import { advice, badge, kindTint, shortTitle } from "./kinds.js";
  * @import { Kind } from "./kinds.js"
  * @import { Column } from "../../lib/list.js"
  * @typedef {{costs: Record<string, number | null>, site_count: number, in_loops: number, score: number}} Tally
- * @typedef {Tally & {display: string, brief?: string, name: string | null, address: string, module: string | null}} Row
+ * @typedef {Tally & {display: string, brief?: string, unnamed?: boolean, name: string | null, address: string, module: string | null}} Row
  * @typedef {{total: Tally, searched: number, kinds: Kind[], blind?: string, notes: string[], problems: string[]}} Report
  * @typedef {Record<"regex" | "module" | "kind" | "loops" | "optimize", string | null>} Filters
  */
@@ -185,12 +185,17 @@ export class Ranking {
         onpointerenter: () => explain(kind),
         onfocus: () => explain(kind),
       };
-      return h("button", attributes, kind.name.replace("_", " "), h("span", {}, sites === null ? "unknown" : number(sites)));
+      return h("button", attributes, shortTitle(kind.name), h("span", {}, sites === null ? "unknown" : number(sites)));
     });
     fill(this.#chips, chips);
     explain(this.kind(chosen.at(-1) ?? ""));
     chips.find((chip) => chip.value === focused)?.focus();
   }
+}
+
+/** @param {Row} row */
+function unnamed({ address, module }) {
+  return [address, h("span", { class: "muted" }, module ? ` in ${module}` : " (unnamed)")];
 }
 
 /**
@@ -206,7 +211,7 @@ function columns({ kinds, total }) {
     cell: (row) => (value(row) ? number(value(row) ?? 0) : h("span", { class: "code-none" }, "·")),
   });
   /** @param {Row} row */
-  const name = (row) => h("span", { title: row.display }, row.brief ?? row.display);
+  const name = (row) => h("span", { title: row.display }, row.unnamed ? unnamed(row) : (row.brief ?? row.display));
   return [
     { title: "Function", width: "minmax(0, 3fr)", class: "name", cell: name },
     { title: "Module", width: "minmax(0, 1fr)", class: "muted code-wide", cell: (row) => row.module },

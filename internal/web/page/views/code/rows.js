@@ -44,6 +44,14 @@ export function titleOf(func) {
   return func.brief ?? func.display ?? `unnamed function at ${func.address}`;
 }
 
+/**
+ * Returns the code that an instruction leads to. GHC's info pointers point at code too.
+ * @param {Instruction} instruction
+ */
+export function destinationOf({ target, reference }) {
+  return target ?? (reference?.kind === "info_pointer" ? reference.address : undefined);
+}
+
 /** @param {string} path */
 export function baseName(path) {
   return path.split(/[/\\]/).at(-1);
@@ -87,7 +95,7 @@ export function assemblyRow({ kind, func, run, instruction, startsInlining }, co
   if (kind === "table")
     return line(undefined, h("span", { class: "code-table code-cut" }, `info table ${instruction.info_table}`));
   const { address, mnemonic, operands, target, reference, remark, costs = [] } = instruction;
-  const inlined = run?.inlined?.[0];
+  const [inlined, destination] = [run?.inlined?.[0], destinationOf(instruction)];
   return line(
     colour,
     h("span", { class: inlined ? "code-gutter code-inlined" : "code-gutter" }, address.slice("0x".length)),
@@ -97,10 +105,10 @@ export function assemblyRow({ kind, func, run, instruction, startsInlining }, co
       "span",
       { class: "code-comment code-cut" },
       badges(costs),
-      reference && referenceText(reference),
       costs.length > 0 && typed(costs[0]),
+      reference && (destination && !target ? link("code-target", hrefOf(destination), reference.text) : referenceText(reference)),
       remark && h("span", {}, remark),
-      startsInlining && inlined && h("i", {}, inlined),
+      startsInlining && inlined && h("i", { title: "Inlined here" }, `↳ ${inlined}`),
     ),
   );
 }
@@ -160,7 +168,9 @@ export function describeRow({ kind, func, run, instruction }) {
       position && h("span", { class: "muted" }, position),
     ),
     run?.inlined && h("p", {}, h("span", { class: "muted" }, "Inlined"), h("code", {}, run.inlined.join(" › "))),
-    run?.source && run.line !== run.excerpt_line && h("p", {}, h("span", { class: "muted" }, position), h("code", {}, run.source.trim())),
+    run?.source &&
+      run.line !== run.excerpt_line &&
+      h("p", {}, h("span", { class: "muted" }, position), h("code", {}, run.source.trim())),
   ];
 }
 
