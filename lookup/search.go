@@ -114,7 +114,8 @@ func (r *Results) Report(start, end int) (*Report, error) {
 }
 
 func (r *Results) match(c *candidate, entry int) (s Symbol) {
-	x, base := r.index, ""
+	var base string
+	x := r.index
 	isType := entry < len(x.types)
 	if isType {
 		t := x.types[entry]

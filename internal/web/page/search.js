@@ -10,6 +10,8 @@ import { href, to } from "./lib/route.js";
 /** @typedef {import("./lib/dom.js").Child} Child */
 
 const shownMatches = 12;
+/** The kinds of type that a census names. */
+const countedKinds = ["class", "constructor"];
 /** By then the first view has been drawn, and building the index slows nothing. */
 const warmAfterMs = 1500;
 
@@ -60,7 +62,7 @@ function options(words, { report, total }, hasHeap) {
   if (demangled) {
     const language = h("span", { class: "badge" }, demangled.language);
     all.unshift(option(to.explanation(demangled.name), "Explain this name", demangled.display, language));
-  } else if (hasHeap && symbols[0]?.type) {
+  } else if (hasHeap && countedKinds.includes(symbols[0]?.role)) {
     all.splice(1, 0, option(to.instances(symbols[0].display), "Instances", symbols[0].display, onHeap));
   }
   if (total > symbols.length) {
