@@ -121,7 +121,7 @@ func (o *Owners) find(example memory.Address) (groupID, error) {
 			return id, nil
 		}
 	}
-	return 0, fmt.Errorf("%w at %v is the largest of a row", ErrNoMatch, example)
+	return 0, fmt.Errorf("%w at %v that is the largest of a row", ErrNoMatch, example)
 }
 
 // groupByOwner folds the dominator tree by field and type.

@@ -34,7 +34,7 @@ func TestHeapReports(t *testing.T) {
 		{"leaks -p SOUND", 0, `^No leaks among`},
 		{"leaks -p SOUND --json", 0, `"types":\[\],.*"cycles":\[\],.*"findings":\[\]`},
 		{"top -p SOUND --pprof DIR/profile", 0, ` 5,000  0x\w+ +list: App\.Kept\n`},
-		{"top -p SOUND --under 0x10", 1, `no object at 0x10 is the largest`},
+		{"top -p SOUND --under 0x10", 2, `no object at 0x10 that is the largest`},
 		{"why -p SOUND Kept", 0, `--next--> App\.Kept  \(4,999 times\)`},
 		{"why -p LEAKY LostPayload", 0, `leaked through a retain cycle`},
 		{"why -p LEAKY Generic", 2, `fits \d types`},
