@@ -1,15 +1,17 @@
 package lookup
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/bonnet/bonnet/layouts"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/metadata"
 )
 
-// A declaredType is one that a program's records describe, named as package dump names it.
+// A declaredType is one that a program's records describe, by a name that finds it in a dump or a layout.
 type declaredType struct {
 	name, base string
 	kind       Role
@@ -24,12 +26,14 @@ func swiftTypes(p *program.Program) (types []declaredType) {
 	kinds := map[demangle.Kind]Role{
 		demangle.Class: "class", demangle.Structure: "struct", demangle.Enum: "enum", demangle.Protocol: "protocol",
 	}
+	catalog := p.Swift()
+	distinct := layouts.Names(catalog)
 	add := func(tree *demangle.Node, descriptor memory.Address) {
 		if tree = metadata.Unwrap(tree); tree != nil && kinds[tree.Kind] != "" {
-			types = append(types, declaredType{tree.String(), memberName(tree), kinds[tree.Kind], descriptor})
+			name := cmp.Or(distinct[descriptor], tree.String())
+			types = append(types, declaredType{name, memberName(tree), kinds[tree.Kind], descriptor})
 		}
 	}
-	catalog := p.Swift()
 	for _, c := range slices.Concat(catalog.Types, catalog.Protocols) {
 		add(c.Tree, c.Address)
 	}
