@@ -83,3 +83,26 @@ func TestEveryFieldLinksToItsType(t *testing.T) {
 		t.Error("too few fields were checked")
 	}
 }
+
+func FuzzSpansAddUpToTheLine(f *testing.F) {
+	index, err := dump.NewIndex(opened.Program(f, "../examples/shop"))
+	if err != nil {
+		f.Fatal(err)
+	}
+	for _, seed := range []string{"func < (_: Cart<Item>.`a b`) /* why", "- (id)a:(int)b;", "  | C:Eq' Int# -- tag 0", "`"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, line string) {
+		for _, language := range []dump.Language{dump.Swift, dump.ObjectiveC, dump.Haskell} {
+			e := index.Excerpt("")
+			e.AddLine(line, dump.Place{Language: language, Module: "Shop"})
+			var joined strings.Builder
+			for _, span := range e.Lines[0].Spans {
+				joined.WriteString(span.Text)
+			}
+			if joined.String() != line {
+				t.Errorf("as %s, %q became %q", language, line, joined.String())
+			}
+		}
+	})
+}

@@ -154,10 +154,15 @@ function fieldTable(parts, hasTypes) {
       "tr",
       { "data-key": key, tabindex: 0, class: look !== "field" && "muted" },
       h("td", { class: "number" }, field.size === 0 ? "–" : figure(field.offset)),
-      h("td", { class: "name" }, h("i", { class: `swatch is-${look} ${style ? "tinted" : ""}`, style }), field.name),
+      h(
+        "td",
+        { class: "name", title: field.name },
+        h("i", { class: `swatch is-${look} ${style ? "tinted" : ""}`, style }),
+        field.name,
+      ),
       h("td", { class: "name" }, hasTypes ? !isBuiltIn && fieldType(field) : field.type),
       h("td", { class: "number" }, figure(field.size)),
-      h("td", { class: "muted" }, fieldNote(field)),
+      h("td", { class: "muted note", title: fieldNote(field) }, fieldNote(field)),
     );
   });
 }
@@ -199,7 +204,7 @@ function caseTable({ cases }, size) {
     h(
       "tr",
       { "data-key": payload ? 0 : 1, tabindex: 0 },
-      h("td", { class: "name" }, indirect && "indirect ", name, payload && [" ", fieldType(payload)]),
+      h("td", { class: "name", title: name }, indirect && "indirect ", name, payload && [" ", fieldType(payload)]),
       h("td", { class: "number" }, payload && figure(payload.size)),
       h(
         "td",
