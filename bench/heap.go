@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	_ "embed"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -12,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 )
 
 //go:embed testdata/objects.swift
@@ -67,16 +65,3 @@ func startedProcess(file string, source []byte, count int, compiler string, flag
 
 // onProcess runs a line of shell with $pid set from the input.
 func onProcess(line string) command { return command{"sh", "-c", "read pid; " + line} }
-
-// reportedPause returns the pause that the last command gave in its JSON.
-func reportedPause() (time.Duration, error) {
-	text, err := os.ReadFile(outputFile)
-	if err != nil {
-		return 0, err
-	}
-	var report struct {
-		PauseMS float64 `json:"pause_ms"`
-	}
-	err = json.Unmarshal(text, &report)
-	return time.Duration(report.PauseMS * float64(time.Millisecond)), err
-}

@@ -1,5 +1,7 @@
 package main
 
+import "time"
+
 // A job is one row of the table: the same work, given to bonnet and to a peer.
 type job struct {
 	title      string
@@ -7,9 +9,10 @@ type job struct {
 	bonnet     command
 	peerName   string
 	peer       command
-	required   float64 // the least that the peer's time over bonnet's may be
-	lessMemory bool    // bonnet's peak memory must also be below the peer's
-	pause      bool    // bonnet's time is the pause that it reports
+	required   float64       // the least that the peer's time over bonnet's may be
+	lessMemory bool          // bonnet's peak memory must also be below the peer's
+	reports    string        // the key of its JSON under which bonnet's command gives its own time, if it does
+	budget     time.Duration // the time to beat, where there is no peer
 }
 
 // A command is a program and its arguments. The job's input is its standard input, and also inputFile.
@@ -131,7 +134,7 @@ var jobs = []job{
 		peerName: "gzip, on the executable alone", peer: command{"sh", "-c", "gzip -d || [ $? = 2 ]"},
 	},
 	{
-		title: "Pause for a heap of 2 million objects", input: twoMillionObjects, required: 2, pause: true,
+		title: "Pause for a heap of 2 million objects", input: twoMillionObjects, required: 2, reports: "pause_ms",
 		bonnet:   onProcess("exec ./bonnet heap census --json -p $pid"),
 		peerName: "gcore", peer: gcore,
 	},
@@ -193,7 +196,7 @@ var jobs = []job{
 		peer:     command{"lldb", "-b", "-o", "breakpoint set -r ^unused[0-9]+$", "-o", "run", "--", "./calls", "1"},
 	},
 	{
-		title: "Pause for a Haskell heap of 20 million closures", input: twentyMillionClosures, required: 1, pause: true,
+		title: "Pause for a Haskell heap of 20 million closures", input: twentyMillionClosures, required: 1, reports: "pause_ms",
 		bonnet:   onProcess("exec ./bonnet heap census --json -p $pid"),
 		peerName: "gcore", peer: gcore,
 	},
@@ -201,5 +204,20 @@ var jobs = []job{
 		title: "Census of that Haskell heap", input: twentyMillionClosures, required: 0.33,
 		bonnet:   onProcess("exec ./bonnet heap census -p $pid"),
 		peerName: "gcore", peer: gcore,
+	},
+	{
+		title: "Web: first view of swiftlint", input: corpusFile("swiftlint"), required: 0.5, reports: "ms",
+		bonnet:   command{"./page", "first", inputFile},
+		peerName: "bonnet dump", peer: command{"./bonnet", "dump", inputFile},
+	},
+	{
+		title: "Web: slowest keystroke of a search in swiftlint", input: corpusFile("swiftlint"), required: 1, reports: "ms",
+		bonnet:   command{"./page", "search", inputFile},
+		peerName: "the budget", budget: 50 * time.Millisecond,
+	},
+	{
+		title: "Web: a slow frame in a heap of 2 million objects", input: twoMillionObjects, required: 1, reports: "ms",
+		bonnet:   onProcess("exec ./page scroll -p $pid"),
+		peerName: "no dropped frame at 60 Hz", budget: 20 * time.Millisecond,
 	},
 }

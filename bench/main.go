@@ -3,7 +3,7 @@
 //
 //	bench DIR REGEX
 //
-// DIR holds bonnet and gomacho, and takes the inputs and outputs. REGEX picks jobs by title.
+// DIR holds bonnet, gomacho and page, and takes the inputs and outputs. REGEX picks jobs by title.
 package main
 
 import (

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -41,8 +42,10 @@ func (j job) measure() (bonnet, peer sample, err error) {
 	if err := j.linkInput(); err != nil {
 		return bonnet, peer, err
 	}
-	commands := [...]command{j.bonnet, j.peer}
-	var samples [len(commands)]sample
+	commands, samples := []command{j.bonnet, j.peer}, [2]sample{}
+	if j.budget > 0 {
+		commands, samples[1].walls = commands[:1], []time.Duration{j.budget}
+	}
 	for i, c := range commands {
 		if samples[i].peakBytes, err = c.peakMemory(); err != nil {
 			return bonnet, peer, err
@@ -51,8 +54,8 @@ func (j job) measure() (bonnet, peer sample, err error) {
 	for round, start := 0, time.Now(); round < minRounds || time.Since(start) < minDuration; round++ {
 		for i, c := range commands {
 			wall, err := c.run()
-			if err == nil && j.pause && i == 0 {
-				wall, err = reportedPause()
+			if err == nil && j.reports != "" && i == 0 {
+				wall, err = reportedTime(j.reports)
 			}
 			if err != nil {
 				return bonnet, peer, err
@@ -123,6 +126,19 @@ func (c command) run() (time.Duration, error) {
 		return 0, fmt.Errorf("%s printed nothing", cmd)
 	}
 	return wall, nil
+}
+
+// reportedTime returns the milliseconds that the last command gave under a key of its JSON.
+func reportedTime(key string) (time.Duration, error) {
+	text, err := os.ReadFile(outputFile)
+	if err != nil {
+		return 0, err
+	}
+	var report map[string]json.RawMessage
+	if err := json.Unmarshal(text, &report); err != nil {
+		return 0, err
+	}
+	return time.ParseDuration(string(report[key]) + "ms")
 }
 
 // createAnew replaces a file. Truncating it would make ext4 write it to disk on close, during the next run.

@@ -28,5 +28,8 @@ func milliseconds(d time.Duration) string {
 }
 
 func megabytes(n int64) string {
+	if n == 0 {
+		return ""
+	}
 	return fmt.Sprintf("%.0f MB", float64(n)/1e6)
 }
