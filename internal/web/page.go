@@ -3,6 +3,7 @@ package web
 import (
 	"embed"
 	"io"
+	"io/fs"
 	"mime"
 	"net/http"
 	"strings"
@@ -26,7 +27,19 @@ func servePage(mux *http.ServeMux, token string) {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		_, _ = io.WriteString(w, strings.ReplaceAll(index, "{{assets}}", assetRoot+token))
 	})
+	mux.HandleFunc("GET "+assetRoot+"{token}/style.css", serveStyles)
 	mux.HandleFunc("GET "+assetRoot+"{token}/{file...}", func(w http.ResponseWriter, r *http.Request) {
 		http.ServeFileFS(w, r, assets, "page/"+r.PathValue("file"))
 	})
+}
+
+// serveStyles joins the stylesheets, as the first view waits for each request. Their
+// folders sort from the general to the particular: base, parts, views.
+func serveStyles(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Content-Type", "text/css; charset=utf-8")
+	sheets, _ := fs.Glob(assets, "page/style/*/*.css") // Embedded files cannot fail.
+	for _, name := range sheets {
+		sheet, _ := assets.ReadFile(name)
+		_, _ = w.Write(sheet)
+	}
 }
