@@ -19,7 +19,7 @@ import (
 // exit status.
 func Main() int {
 	postponeFirstCollection()
-	root := newRootCommand()
+	root := NewRootCommand()
 	root.SetArgs(withDefaultCommand(root, os.Args[1:]))
 	err := memory.Guard(root.Execute)
 	var status exitStatus
@@ -34,7 +34,8 @@ func Main() int {
 	}
 }
 
-func newRootCommand() *cobra.Command {
+// NewRootCommand returns the tree of commands, from which the manual is generated too.
+func NewRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "bonnet",
 		Short: "Show what is under the bonnet of a Swift or Haskell program",
