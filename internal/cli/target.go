@@ -90,7 +90,7 @@ func warnOfProblems(p *process.Process) error {
 
 // copyProgress returns what draws a bar on a terminal while a long copy lasts.
 func copyProgress() func(done, total uint64) {
-	if !render.IsTerminal(os.Stderr) {
+	if !render.ObeysEscapes(os.Stderr) {
 		return nil
 	}
 	return func(done, total uint64) { drawProgress("copying", done, total) }

@@ -32,7 +32,7 @@ type Writer struct {
 // NewWriter returns a Writer to w, which uses colour if w is a terminal and the
 // user has not turned colour off.
 func NewWriter(w io.Writer) *Writer {
-	colour := IsTerminal(w) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	colour := ObeysEscapes(w) && os.Getenv("NO_COLOR") == ""
 	return &Writer{out: bufio.NewWriterSize(w, 64<<10), colour: colour}
 }
 
@@ -47,6 +47,11 @@ func Text(w io.Writer, write func(*Writer)) error {
 func IsTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// ObeysEscapes reports whether w is a terminal that can show styles and redraw a line.
+func ObeysEscapes(w io.Writer) bool {
+	return IsTerminal(w) && os.Getenv("TERM") != "dumb" && enableEscapes(w.(*os.File))
 }
 
 // Text writes s.
