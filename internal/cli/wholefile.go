@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"sync/atomic"
 	"syscall"
 )
 
@@ -30,11 +31,18 @@ func writeWholeWithin(allowed fs.FileMode, path string, produce func(io.Writer) 
 		path, mode = resolved, old.Mode()&allowed
 	}
 	draft := filepath.Join(filepath.Dir(path), fmt.Sprintf(".bonnet-%016x", rand.Uint64()))
+	var opened atomic.Pointer[os.File]
 	defer onInterrupt(func(status exitStatus) {
-		_ = os.Remove(draft)
+		if os.Remove(draft) != nil { // Windows does not remove a file that is open.
+			_ = opened.Load().Close()
+			_ = os.Remove(draft)
+		}
 		os.Exit(int(status))
 	})()
-	err := writeFile(draft, os.O_CREATE|os.O_EXCL, mode, produce)
+	err := writeFile(draft, os.O_CREATE|os.O_EXCL, mode, func(w io.Writer) error {
+		opened.Store(w.(*os.File))
+		return produce(w)
+	})
 	if err == nil {
 		err = os.Rename(draft, path)
 	}
