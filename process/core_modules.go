@@ -65,6 +65,7 @@ func (c *core) places(name string, executable bool) (paths []string) {
 	if executable && c.Executable != "" {
 		return []string{c.Executable}
 	}
+	name = path.Clean(filepath.ToSlash(name)) // Windows would take //host/share as a place on the network.
 	base := path.Base(name)
 	if c.Sysroot != "" {
 		paths = append(paths, filepath.Join(c.Sysroot, path.Clean("/"+name)), filepath.Join(c.Sysroot, base))
