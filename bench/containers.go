@@ -7,8 +7,6 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
-	"os/exec"
-	"path/filepath"
 )
 
 // staticArchive holds count copies of a Swift object file of ordinary size.
@@ -25,15 +23,10 @@ func staticArchive(count int) input {
 		for range count {
 			members = append(members, "shop.o")
 		}
-		for _, cmd := range []*exec.Cmd{
-			exec.Command("swiftc", "-O", "-parse-as-library", "-c", "shop.swift", "-o", "shop.o"),
-			exec.Command("llvm-ar", members...),
-		} {
-			if out, err := cmd.CombinedOutput(); err != nil {
-				return "", fmt.Errorf("%s: %w\n%s", filepath.Base(cmd.Path), err, out)
-			}
+		if err := runTool("swiftc", "-O", "-parse-as-library", "-c", "shop.swift", "-o", "shop.o"); err != nil {
+			return "", err
 		}
-		return "libShop.a", nil
+		return "libShop.a", runTool("llvm-ar", members...)
 	}
 }
 

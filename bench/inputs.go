@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 
 	"github.com/bonnet/bonnet/internal/testenv"
@@ -12,6 +13,20 @@ import (
 
 // An input finds or makes the file that a job reads, and returns its path.
 type input func() (string, error)
+
+// link makes this the current input, and returns its path.
+func (in input) link() (path string, err error) {
+	path = os.DevNull
+	if in != nil {
+		if path, err = in(); err != nil {
+			return "", err
+		}
+	}
+	if err := os.RemoveAll(inputFile); err != nil {
+		return "", err
+	}
+	return path, os.Symlink(path, inputFile)
+}
 
 func corpusFile(name string) input {
 	return func() (string, error) {
@@ -27,6 +42,20 @@ func toolchainFile(name string) input {
 // installed finds a program on PATH.
 func installed(name string) input {
 	return func() (string, error) { return exec.LookPath(name) }
+}
+
+// checkoutFile finds a file of this repository, in which the program starts.
+func checkoutFile(name string) input {
+	path, err := filepath.Abs(name)
+	return func() (string, error) { return path, err }
+}
+
+// ghcProgram finds a program that ships with GHC and is not on PATH.
+func ghcProgram(name string) input {
+	return func() (string, error) {
+		libraries, err := exec.Command("ghc", "--print-libdir").Output()
+		return filepath.Join(strings.TrimSpace(string(libraries)), "..", "bin", name), err
+	}
 }
 
 // swiftNames lists count different mangled names from real binaries, one to a line.

@@ -12,12 +12,6 @@ import (
 	"time"
 )
 
-// A job runs at least minRounds times, and a quick one goes on until minDuration has passed.
-const (
-	minRounds   = 9
-	minDuration = 3 * time.Second
-)
-
 // The files of the current job, in the working folder.
 const (
 	inputFile  = "input"
@@ -27,65 +21,71 @@ const (
 	coreFile   = "core" // gcore adds a process id
 )
 
-// A sample is what one command cost.
+// A command is a program and its arguments. The current input is its standard input, and also inputFile.
+type command []string
+
+// A sample is a command, and what it cost.
 type sample struct {
-	walls     []time.Duration
+	command  command // nil if there is nothing to run
+	reports  string  // the key of its JSON under which the command gives its own time, if it does
+	negative bool    // it is expected to exit with 1, as bonnet does on finding a leak
+
+	times     []time.Duration
 	peakBytes int64
 }
 
-func (s sample) median() time.Duration {
-	return slices.Sorted(slices.Values(s.walls))[len(s.walls)/2]
+// median takes the lower of two middle times, as noise only adds.
+func (s *sample) median() time.Duration {
+	return slices.Sorted(slices.Values(s.times))[(len(s.times)-1)/2]
 }
 
-// measure runs the two commands by turns, so that a change in the machine's load falls on both.
-func (j job) measure() (bonnet, peer sample, err error) {
-	if err := j.linkInput(); err != nil {
-		return bonnet, peer, err
+func (s *sample) milliseconds() float64 { return s.median().Seconds() * 1e3 }
+func (s *sample) megabytes() float64    { return float64(s.peakBytes) / 1e6 }
+
+// An effort says how often commands run: for a duration, within bounds on the number of rounds.
+type effort struct {
+	leastRounds, mostRounds int
+	duration                time.Duration
+}
+
+// measure runs the commands by turns, so that a change in the machine's load falls on all of them.
+func (e effort) measure(samples ...*sample) error {
+	if *once {
+		e = effort{leastRounds: 1}
 	}
-	commands, samples := []command{j.bonnet, j.peer}, [2]sample{}
-	if j.budget > 0 {
-		commands, samples[1].walls = commands[:1], []time.Duration{j.budget}
-	}
-	for i, c := range commands {
-		if samples[i].peakBytes, err = c.peakMemory(); err != nil {
-			return bonnet, peer, err
-		}
-	}
-	for round, start := 0, time.Now(); round < minRounds || time.Since(start) < minDuration; round++ {
-		for i, c := range commands {
-			wall, err := c.run()
-			if err == nil && j.reports != "" && i == 0 {
-				wall, err = reportedTime(j.reports)
+	start := time.Now()
+	for round := 0; round < e.leastRounds || round < e.mostRounds && time.Since(start) < e.duration; round++ {
+		for _, s := range samples {
+			if s.command == nil {
+				continue
 			}
-			if err != nil {
-				return bonnet, peer, err
+			if err := s.addRound(); err != nil {
+				return err
 			}
-			samples[i].walls = append(samples[i].walls, wall)
 		}
 	}
-	return samples[0], samples[1], nil
+	return nil
 }
 
-func (j job) linkInput() error {
-	path := os.DevNull
-	if j.input != nil {
-		var err error
-		if path, err = j.input(); err != nil {
-			return err
-		}
+// addRound runs the command once more. The first run gives the peak memory. It goes through
+// GNU time, since Linux would count this process's memory in its own child's.
+func (s *sample) addRound() error {
+	c, first := s.command, len(s.times) == 0
+	if first {
+		c = append(command{"time", "--quiet", "--format=%M", "--output=" + memoryFile}, c...)
 	}
-	if err := os.RemoveAll(inputFile); err != nil {
-		return err
+	took, err := c.run(s.negative)
+	if err == nil && s.reports != "" {
+		took, err = reportedTime(s.reports)
 	}
-	return os.Symlink(path, inputFile)
+	if err == nil && first {
+		s.peakBytes, err = reportedMemory()
+	}
+	s.times = append(s.times, took)
+	return err
 }
 
-// peakMemory runs the command once, which also warms the page cache. It goes
-// through GNU time, since Linux would count this process's memory in its own child's.
-func (c command) peakMemory() (int64, error) {
-	if _, err := append(command{"time", "--format=%M", "--output=" + memoryFile}, c...).run(); err != nil {
-		return 0, err
-	}
+func reportedMemory() (int64, error) {
 	text, err := os.ReadFile(memoryFile)
 	if err != nil {
 		return 0, err
@@ -94,8 +94,8 @@ func (c command) peakMemory() (int64, error) {
 	return kibibytes << 10, err
 }
 
-// run returns the wall time of one run. Output goes to a file: some tools do less when it is the null device.
-func (c command) run() (time.Duration, error) {
+// run returns the time of one run. Output goes to a file: some tools do less when it is the null device.
+func (c command) run(negative bool) (time.Duration, error) {
 	stdin, err := os.Open(inputFile)
 	if err != nil {
 		return 0, err
@@ -118,12 +118,15 @@ func (c command) run() (time.Duration, error) {
 	start := time.Now()
 	err = cmd.Run()
 	wall := time.Since(start)
-	if err != nil {
+	if err != nil && (!negative || cmd.ProcessState.ExitCode() != 1) {
 		messages, _ := os.ReadFile(errorsFile)
 		return 0, fmt.Errorf("%s: %w\n%s", cmd, err, messages)
 	}
 	if info, err := stdout.Stat(); err != nil || info.Size() == 0 {
 		return 0, fmt.Errorf("%s printed nothing", cmd)
+	}
+	if *cpuTime {
+		return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), nil
 	}
 	return wall, nil
 }

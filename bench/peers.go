@@ -2,22 +2,6 @@ package main
 
 import "time"
 
-// A job is one row of the table: the same work, given to bonnet and to a peer.
-type job struct {
-	title      string
-	input      input // nil if the job reads nothing
-	bonnet     command
-	peerName   string
-	peer       command
-	required   float64       // the least that the peer's time over bonnet's may be
-	lessMemory bool          // bonnet's peak memory must also be below the peer's
-	reports    string        // the key of its JSON under which bonnet's command gives its own time, if it does
-	budget     time.Duration // the time to beat, where there is no peer
-}
-
-// A command is a program and its arguments. The job's input is its standard input, and also inputFile.
-type command []string
-
 const (
 	oneName       = "$sSS10FoundationE19_bridgeToObjectiveCAA8NSStringCyF"
 	oneFunction   = "SwiftLintCore.Linter.collect"
@@ -25,10 +9,21 @@ const (
 )
 
 var (
-	twoMillionObjects     = swiftProcess(2_000_000)
-	twentyMillionClosures = haskellProcess(20_000_000)
+	twoMillionObjects     = holding(objects, 2_000_000)
+	twentyMillionClosures = holding(closures, 20_000_000)
 	gcore                 = onProcess("exec gcore -o " + coreFile + " $pid")
 )
+
+// onProcess runs a line of shell with $pid set from the input.
+func onProcess(line string) command { return command{"sh", "-c", "read pid; " + line} }
+
+func traceChurn(work string, flags ...string) command {
+	return append(append(command{"./bonnet", "trace"}, flags...), "--", "./churn", work)
+}
+
+func heaptrackChurn(work string) command {
+	return command{"heaptrack", "-o", "heaptrack", "./churn", work}
+}
 
 var jobs = []job{
 	{
