@@ -52,7 +52,8 @@ class CodeView {
     if (wantsListing) await this.#showListing(parameters);
     if (visit !== this.#visits) return;
     if (leavesRanking) this.#listing?.focus();
-    this.#ranking.show(parameters, wantsListing ? this.#listing?.functions[0].address : undefined);
+    await this.#ranking.show(parameters, wantsListing ? this.#listing?.functions[0].address : undefined);
+    this.#listing?.describe();
   }
 
   /** A save makes a new build, in which no address means what it did. */

@@ -7,7 +7,8 @@ import { Pane } from "./pane.js";
 import { assemblyRow, baseName, describeCosts, describeRow, destinationOf, layOut, sourceRow, titleOf } from "./rows.js";
 import { longestLine } from "./syntax.js";
 
-/** @import { Excerpt, Func, Place, Report } from "./report.js" */
+/** @import { Cost, Excerpt, Func, Place, Report } from "./report.js" */
+/** @typedef {{paragraphs: import("../../lib/dom.js").Leaf[], costs: Cost[]}} Remarks on the cursor's row */
 
 const keys = { "↑ ↓": "move", "← →": "change sides", Enter: "follow", t: "open the type", "n p": "next or previous cost" };
 
@@ -22,6 +23,8 @@ export class Listing {
   #assembly;
   #source;
   #detail = h("footer", { class: "code-detail", "aria-live": "polite" });
+  /** @type {Remarks} */
+  #remarks = { paragraphs: [], costs: [] };
 
   /**
    * @param {Report} report with at least one function
@@ -53,7 +56,7 @@ export class Listing {
     );
     this.#assembly.element.addEventListener("click", (event) => this.#depart(event));
     this.element = h("div", { class: "column" }, !this.isWholeFile && heading(functions[0]), sides, this.#detail);
-    this.#describe([]);
+    this.describe();
   }
 
   /** @param {Func} func @param {string} address */
@@ -73,16 +76,7 @@ export class Listing {
    */
   go(parameters) {
     const [address, name, label, line] = ["address", "function", "label", "line"].map((key) => parameters.get(key));
-    const index =
-      address && this.holds(address)
-        ? this.#rowAt(address)
-        : this.#rows.findIndex(({ kind, func, instruction }) =>
-            func.name !== name || !name
-              ? false
-              : label
-                ? kind === "instruction" && instruction?.label === label
-                : kind === "heading",
-          );
+    const index = address && this.holds(address) ? this.#rowAt(address) : this.#rowNamed(name, label);
     if (index >= 0) {
       this.#assembly.point(index);
       this.#assembly.reveal(index, this.#rows[index].kind === "heading" ? 0 : undefined);
@@ -143,6 +137,19 @@ export class Listing {
   }
 
   /**
+   * Returns the row of a label, or with none of a function's heading, or else -1.
+   * @param {string | null} name of the function, mangled
+   * @param {string | null} label
+   */
+  #rowNamed(name, label) {
+    if (!name) return -1;
+    return this.#rows.findIndex(
+      ({ kind, func, instruction }) =>
+        func.name === name && (label ? kind === "instruction" && instruction?.label === label : kind === "heading"),
+    );
+  }
+
+  /**
    * Within a source file, names and labels outlast a save, as addresses do not.
    * @param {string} target
    */
@@ -185,7 +192,7 @@ export class Listing {
     this.#source?.point(there);
     if (line) this.#source?.reveal(there);
     this.#light(0);
-    this.#describe([...describeRow(row), ...describeCosts(row.instruction?.costs ?? [], this.#kindNamed)]);
+    this.describe({ paragraphs: describeRow(row), costs: row.instruction?.costs ?? [] });
   }
 
   /** @param {number} line */
@@ -195,14 +202,16 @@ export class Listing {
     if (rows.length > 0) this.#assembly.reveal(rows[0]);
     this.#light(0);
     const made = h("p", {}, `Line ${line} made ${rows.length > 0 ? count(rows.length, "instruction") : "no code here"}.`);
-    this.#describe([made, ...describeCosts(this.#costsOf(line), this.#kindNamed)]);
+    this.describe({ paragraphs: [made], costs: this.#costsOf(line) });
     if (this.isWholeFile) history.replaceState(null, "", hrefWith({ ...nowhere, line }));
   }
 
-  /** @param {import("../../lib/dom.js").Leaf[]} paragraphs */
-  #describe(paragraphs) {
+  /** Fills the footer. Call it again once the kinds of cost are known, to add their advice. */
+  describe(remarks = this.#remarks) {
+    this.#remarks = remarks;
+    const said = h("div", {}, remarks.paragraphs, describeCosts(remarks.costs, this.#kindNamed));
     const hints = Object.entries(keys).map(([key, meaning]) => h("span", {}, h("kbd", {}, key), ` ${meaning}`));
-    fill(this.#detail, h("div", {}, paragraphs), h("p", { class: "code-keys muted", "aria-hidden": "true" }, hints));
+    fill(this.#detail, said, h("p", { class: "code-keys muted", "aria-hidden": "true" }, hints));
   }
 
   /** @param {KeyboardEvent} event */

@@ -68,7 +68,7 @@ export class Ranking {
    * @param {URLSearchParams} parameters
    * @param {string | undefined} current the address of the function on show
    */
-  show(parameters, current) {
+  async show(parameters, current) {
     const [regex, module, kind, loops, optimize] = ["regex", "module", "kind", "loops", "optimize"].map((n) => parameters.get(n));
     const filters = { regex, module, kind, loops, optimize };
     this.#current = current;
@@ -81,7 +81,7 @@ export class Ranking {
       if (input !== document.activeElement) input.value = parameters.get(input.name) ?? "";
     }
     this.#loops.checked = loops !== null;
-    this.#region.show("Finding the costs of every function", (signal) => this.#draw(filters, signal));
+    await this.#region.show("Finding the costs of every function", (signal) => this.#draw(filters, signal));
   }
 
   /**
