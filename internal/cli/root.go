@@ -4,24 +4,19 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-
-	"github.com/bonnet/bonnet/internal/render"
-	"github.com/bonnet/bonnet/memory"
 )
 
 // Main runs the command that the process's arguments name, and returns its
 // exit status.
 func Main() int {
 	postponeFirstCollection()
-	root := NewRootCommand()
-	root.SetArgs(withDefaultCommand(root, os.Args[1:]))
-	err := memory.Guard(root.Execute)
+	err := guarded(func() error { return execute(os.Args[1:]) })
 	var status exitStatus
 	switch {
 	case err == nil:
@@ -34,58 +29,93 @@ func Main() int {
 	}
 }
 
+func execute(args []string) error {
+	var root *cobra.Command
+	if len(args) > 0 && args[0] == "demangle" {
+		// Scripts run it once for each name, so it does not wait for the other commands to be declared.
+		root = newBareRoot()
+		root.AddCommand(newDemangleCommand())
+	} else {
+		root = NewRootCommand()
+	}
+	root.SetArgs(withDefaultCommand(root, args))
+	return root.Execute()
+}
+
 // NewRootCommand returns the tree of commands, from which the manual is generated too.
 func NewRootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false // They are listed in the order in which a newcomer needs them.
+	root := newBareRoot()
+	addGroup := func(id, title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: id, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = id
+			root.AddCommand(cmd)
+		}
+	}
+	addGroup("files", "Files (binaries, bundles, archives and Swift source):",
+		newInfoCommand(), newLookupCommand(), newDumpCommand(), newLayoutCommand(),
+		newAsmCommand(), newCostCommand(), newSizeCommand(), newDiffCommand())
+	addGroup("running", "Running programs (print and heap read cores too):",
+		newPrintCommand(), newHeapCommand(), newTraceCommand(), newBreakCommand(), newHookCommand(), newCallCommand())
+	addGroup("more", "More:", newWebCommand(), newDemangleCommand())
+	root.SetHelpCommandGroupID("more")
+	root.SetCompletionCommandGroupID("more")
+	adoptBuiltIns(root)
+	return root
+}
+
+func newBareRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "bonnet",
 		Short: "Show what is under the bonnet of a Swift or Haskell program",
 		Long: `bonnet shows what is under the bonnet of a Swift or Haskell program, as shipped:
-optimised, stripped and not rebuilt. "bonnet FILE" means "bonnet info FILE".
+optimised, stripped and not rebuilt. Start with "bonnet FILE", which means
+"bonnet info FILE".
 
 Exit status: 0 done; 1 a negative answer, such as no match; 2 bad usage or
 unusable input; 3 a report was printed, but part of the input was damaged.`,
-		Example: `  bonnet App
-  bonnet dump App --type 'Config'
-  bonnet demangle '$s4main1fyyF'`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%v", err) })
-	root.AddCommand(
-		newAsmCommand(),
-		newBreakCommand(),
-		newCallCommand(),
-		newCostCommand(),
-		newDiffCommand(),
-		newDumpCommand(),
-		newHeapCommand(),
-		newHookCommand(),
-		newInfoCommand(),
-		newDemangleCommand(),
-		newLayoutCommand(),
-		newLookupCommand(),
-		newPrintCommand(),
-		newSizeCommand(),
-		newTraceCommand(),
-		newWebCommand(),
-	)
+	root.SetFlagErrorFunc(flagError)
+	root.SetUsageFunc(writeUsage)
 	return root
 }
 
-// withDefaultCommand turns "bonnet FILE" into "bonnet info FILE". A word that
-// is neither a command nor like a file is left for cobra, which suggests the
-// commands that it resembles.
-func withDefaultCommand(root *cobra.Command, args []string) []string {
-	if _, _, err := root.Find(args); err == nil {
-		return args
+// adoptBuiltIns makes cobra's own commands, and the root, refuse an unknown word as the others do.
+func adoptBuiltIns(root *cobra.Command) {
+	root.Args, root.RunE = cobra.ArbitraryArgs, helpOrRefuse
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "completion":
+			cmd.Short = "Print a script with which a shell completes commands and flags"
+			cmd.Args, cmd.RunE = cobra.ArbitraryArgs, helpOrRefuse
+		case "help":
+			cmd.RunE = func(_ *cobra.Command, args []string) error {
+				topic, rest, err := root.Find(args)
+				if err != nil {
+					return err
+				}
+				return helpOrRefuse(topic, rest)
+			}
+		}
 	}
-	switch args[0] {
-	case "help", "completion", cobra.ShellCompRequestCmd, cobra.ShellCompNoDescRequestCmd:
-		return args // cobra adds these only when it runs
+}
+
+// withDefaultCommand turns "bonnet FILE" into "bonnet info FILE". A word that
+// is neither a command nor like a file is left alone, to be refused.
+func withDefaultCommand(root *cobra.Command, args []string) []string {
+	found, _, _ := root.Find(args) // An unknown word finds the root.
+	isWord := func(arg string) bool { return !strings.HasPrefix(arg, "-") }
+	if found != root || !slices.ContainsFunc(args, isWord) || strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
+		return args
 	}
 	if _, err := os.Lstat(args[0]); err != nil && !strings.ContainsAny(args[0], `-./\`) {
-		return args
+		return args[:1:1] // The flags are those of the command that was meant.
 	}
 	return append([]string{"info"}, args...)
 }
@@ -101,10 +131,4 @@ func version() string {
 		return build.Main.Version
 	}
 	return "(devel)"
-}
-
-// warn writes a message to standard error. Messages quote targets, so they are
-// escaped.
-func warn(format string, args ...any) {
-	fmt.Fprintln(os.Stderr, "bonnet:", render.EscapeLines(fmt.Sprintf(format, args...)))
 }

@@ -9,8 +9,10 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"sync/atomic"
+	"sync"
 	"syscall"
+
+	"github.com/bonnet/bonnet/memory"
 )
 
 // writeWhole gives path the whole of what produce writes, or leaves it as it
@@ -26,23 +28,32 @@ func writeWholeWithin(allowed fs.FileMode, path string, produce func(io.Writer) 
 		resolved, err := filepath.EvalSymlinks(path)
 		if err != nil || !old.Mode().IsRegular() {
 			// A device or a pipe cannot be replaced.
-			return writeFile(path, os.O_TRUNC, mode, produce)
+			file, err := os.OpenFile(path, os.O_WRONLY|os.O_TRUNC, mode)
+			if err != nil {
+				return err
+			}
+			return fill(file, produce)
 		}
 		path, mode = resolved, old.Mode()&allowed
 	}
 	draft := filepath.Join(filepath.Dir(path), fmt.Sprintf(".bonnet-%016x", rand.Uint64()))
-	var opened atomic.Pointer[os.File]
+	var file *os.File
+	var creating sync.Mutex
 	defer onInterrupt(func(status exitStatus) {
+		// This is never unlocked, or the draft could appear between its removal and the exit.
+		creating.Lock()
 		if os.Remove(draft) != nil { // Windows does not remove a file that is open.
-			_ = opened.Load().Close()
+			_ = file.Close()
 			_ = os.Remove(draft)
 		}
 		os.Exit(int(status))
 	})()
-	err := writeFile(draft, os.O_CREATE|os.O_EXCL, mode, func(w io.Writer) error {
-		opened.Store(w.(*os.File))
-		return produce(w)
-	})
+	creating.Lock()
+	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	creating.Unlock()
+	if err == nil {
+		err = fill(file, produce)
+	}
 	if err == nil {
 		err = os.Rename(draft, path)
 	}
@@ -56,12 +67,9 @@ func writeWholeWithin(allowed fs.FileMode, path string, produce func(io.Writer) 
 	return err
 }
 
-func writeFile(path string, flags int, mode fs.FileMode, produce func(io.Writer) error) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|flags, mode)
-	if err != nil {
-		return err
-	}
-	if err := produce(file); err != nil {
+// fill writes and closes a file. A report borrows from its input, which may shrink meanwhile.
+func fill(file *os.File, produce func(io.Writer) error) error {
+	if err := memory.Guard(func() error { return produce(file) }); err != nil {
 		_ = file.Close() // the first error is the cause
 		return err
 	}
@@ -72,14 +80,19 @@ func writeFile(path string, flags int, mode fs.FileMode, produce func(io.Writer)
 // process before stop is called.
 func onInterrupt(handle func(exitStatus)) (stop func()) {
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	go func() {
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signal.Notify(signals, syscall.SIGHUP)
+	}
+	var handling sync.WaitGroup
+	handling.Go(func() {
 		if received, ok := (<-signals).(syscall.Signal); ok {
 			handle(exitStatus(128 + received))
 		}
-	}()
+	})
 	return func() {
 		signal.Stop(signals)
 		close(signals)
+		handling.Wait() // or the caller could start another file while the process exits
 	}
 }
