@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -12,6 +11,7 @@ import (
 	"github.com/bonnet/bonnet/lookup"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
+	"github.com/bonnet/bonnet/swift/compiler"
 )
 
 type asmCommand struct {
@@ -19,18 +19,16 @@ type asmCommand struct {
 	out   output
 	query asm.Query
 
-	name, stage       string
-	ignoreCase, bytes bool
-	roles             []string
-	addresses         []string
-	loadAddress       string
-	loadedAt          *memory.Address // nil for addresses in the file.
+	symbolFlags
+	stage    string
+	bytes    bool
+	loadedAt *memory.Address // nil for addresses in the file.
 }
 
 func newAsmCommand() *cobra.Command {
 	var c asmCommand
 	cmd := &cobra.Command{
-		Use:   "asm FILE [REGEX | -a ADDR...]",
+		Use:   "asm FILE [REGEX | --name NAME | -a ADDR...]",
 		Short: "Disassemble functions, and say what each instruction means",
 		Long: `Disassemble functions, and say what each instruction means: whom it calls, what
 string, type or selector it uses, and what it costs. With DWARF, the source is
@@ -43,19 +41,18 @@ function is listed. In a stripped program, -a finds those that have no name.`,
   bonnet asm App --load-address 0x104a30000 -a 0x104a3c1f8
   bonnet asm strings.swift -- -Onone
   bonnet asm strings.swift greet --emit sil`,
+		Args: someFile,
 		RunE: c.run,
 	}
 	flags := cmd.Flags()
-	flags.BoolVarP(&c.ignoreCase, "ignore-case", "i", false, "let the regex match either case")
-	flags.StringVar(&c.name, "name", "", "show the functions called `NAME`")
-	flags.StringSliceVar(&c.roles, "role", nil, "keep only these of lookup's `ROLES`, or leave out those after a \"-\"")
-	flags.StringSliceVarP(&c.addresses, "address", "a", nil, "show the function around each hexadecimal `ADDR`")
-	flags.StringVarP(&c.loadAddress, "load-address", "l", "", "the `ADDR` at which FILE was loaded, as in a crash log")
+	c.regex.addCaseFlag(cmd)
+	c.symbolFlags.addFlags(cmd)
 	flags.BoolVar(&c.bytes, "bytes", false, "show each instruction's encoding")
 	flags.BoolVar(&c.query.NoSource, "no-source", false, "leave out source lines and inlined functions")
 	flags.BoolVar(&c.query.Brief, "brief", false, "leave modules and signatures out of the Swift names within a function")
 	flags.BoolVar(&c.query.Context, "context", false, "add to JSON the source around each function, and the declared types that it uses")
 	flags.StringVar(&c.stage, "emit", "", "show a source file at the compiler's `STAGE`, sil or ir, in place of assembly")
+	enumerate(cmd, "emit", compiler.SIL, compiler.IR)
 	c.in.addFlags(cmd)
 	c.out.addFlags(cmd)
 	return cmd
@@ -75,34 +72,27 @@ func (c *asmCommand) plan(cmd *cobra.Command, args []string) (err error) {
 	given := cmd.Flags().Changed
 	byAddress, byName := given("address"), given("name")
 	switch {
-	case len(args) == 0:
-		return errors.New("asm takes a FILE")
 	case byName && (byAddress || len(args) > 1):
 		return errors.New("asm takes one of REGEX, --name NAME and -a ADDR")
-	case c.ignoreCase && (byAddress || len(args) == 1):
+	case c.regex.ignoreCase && (byAddress || len(args) == 1):
 		return errors.New("--ignore-case goes with a REGEX")
 	case byAddress && given("role"):
 		return errors.New("--role does not go with -a")
 	case byAddress:
-		c.query.Addresses, c.loadedAt, err = parseAddresses(append(c.addresses, args[1:]...), c.loadAddress, given("load-address"))
+		c.query.Addresses, c.loadedAt, err = c.parseAddresses(args[1:], given("load-address"))
 		return err
 	case given("load-address"):
 		return errors.New("--load-address goes with -a")
 	case len(args) > 2:
-		return fmt.Errorf("asm takes one REGEX, and got %d; quote it if it holds spaces", len(args)-1)
+		return surplus(cmd, "one REGEX", args[2])
+	case len(args) == 2:
+		c.regex.text = args[1]
 	}
 	if c.query.Roles, err = lookup.ParseRoles(c.roles); err != nil {
 		return err
 	}
-	switch {
-	case byName:
-		c.query.Match = lookup.Name(c.name)
-	case c.ignoreCase:
-		c.query.Match, err = lookup.Regexp("(?i)" + args[1])
-	case len(args) > 1:
-		c.query.Match, err = lookup.Regexp(args[1])
-	case given("role"):
-		c.query.Match, err = lookup.Regexp("")
+	if byName || len(args) > 1 || given("role") {
+		c.query.Match, err = c.matcher(byName)
 	}
 	return err
 }
@@ -152,7 +142,8 @@ func (c *asmCommand) analyse(p *program.Program, several bool) (finding, error) 
 }
 
 func warnAboutListing(s *asm.Report) {
-	for _, message := range append(s.Problems, s.Notes...) {
-		warn("%s", message)
+	_ = warnOfDamage(s.Problems) // The finding has the status.
+	for _, note := range s.Notes {
+		warn("%s", note)
 	}
 }

@@ -11,9 +11,9 @@ import (
 
 type breakCommand struct {
 	session
-	opts    breakpoint.Options
-	pattern string
-	limit   int
+	opts  breakpoint.Options
+	regex pattern
+	limit int
 }
 
 func newBreakCommand() *cobra.Command {
@@ -23,6 +23,7 @@ func newBreakCommand() *cobra.Command {
 		Short: "Count the calls of functions as a program runs, without stopping it",
 		Long: `Count the calls of every function whose demangled name matches, exactly, in a
 running program and its libraries. Calls that the compiler inlined are not seen.
+Thunks and witnesses are left out, unless --role asks for them.
 
 A launched program keeps its streams and its exit status, so the report goes to
 standard error unless -o is given. It works on Linux x86-64.`,
@@ -35,26 +36,20 @@ standard error unless -o is given. It works on Linux x86-64.`,
 	c.addFlags(cmd)
 	flags := cmd.Flags()
 	flags.SetInterspersed(false)
-	flags.StringVarP(&c.pattern, "regex", "r", "", "count the functions whose name matches `REGEX`")
-	flags.StringSliceVar(&c.opts.Roles, "role", nil, "count functions with these `ROLES`, as in lookup (default: no thunks or witnesses)")
+	c.regex.addFlags(cmd)
+	addRoleFlag(cmd, &c.opts.Roles)
 	flags.BoolVar(&c.opts.Stacks, "backtrace", false, "count each different stack")
 	flags.BoolVar(&c.opts.Arguments, "args", false, "show the arguments of the first few calls")
-	flags.IntVarP(&c.limit, "limit", "n", 20, "show the first `N` locations and stacks, or 0 for all; JSON has all")
+	addLimitFlag(cmd, &c.limit)
 	return cmd
 }
 
 func (c *breakCommand) count(cmd *cobra.Command) (err error) {
-	switch {
-	case c.pattern == "":
+	if c.regex.text == "" {
 		return usageError(cmd, "break needs -r REGEX")
-	case c.limit < 0:
-		return usageError(cmd, "-n cannot be negative")
 	}
-	if c.opts.Match, err = lookup.Regexp(c.pattern); err != nil {
-		return usageError(cmd, "-r: %v", err)
-	}
-	if _, err := lookup.ParseRoles(c.opts.Roles); err != nil {
-		return usageError(cmd, "--role: %v", err)
+	if c.opts.Match, err = lookup.Regexp(c.regex.expr()); err != nil {
+		return usageError(cmd, "%v", err)
 	}
 	var set *breakpoint.Set
 	return c.run(func(s *patch.Session) (err error) {
@@ -69,16 +64,8 @@ func (c *breakCommand) finish(r *breakpoint.Report) error {
 	if err := c.report(r, func(w *render.Writer) { render.Breakpoints(w, r, c.limit) }); err != nil {
 		return err
 	}
-	if !c.json {
-		for _, problem := range r.Problems {
-			warn("%s", problem)
-		}
+	if err := c.warnOfDamage(r.Problems); err != nil || len(r.Breakpoints) > 0 {
+		return err
 	}
-	switch {
-	case len(r.Problems) > 0:
-		return statusDamaged
-	case len(r.Breakpoints) == 0:
-		return statusNegative
-	}
-	return nil
+	return statusNegative
 }

@@ -3,14 +3,12 @@ package cli
 import (
 	"errors"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/bonnet/bonnet/call"
 	"github.com/bonnet/bonnet/internal/render"
 	"github.com/bonnet/bonnet/patch"
-	"github.com/bonnet/bonnet/value"
 )
 
 type callCommand struct {
@@ -42,14 +40,14 @@ in time, in which case it goes on running.`,
 		RunE:               c.run,
 	}
 	flags, opts := cmd.Flags(), &c.options
-	flags.IntVarP(&c.pid, "pid", "p", 0, "call in the running process `PID`")
+	addPIDFlag(cmd, &c.pid)
 	flags.StringVar(&opts.Self, "self", "", "call a method on the object at an address, or on a `VALUE`")
-	flags.StringVar(&opts.Signature, "signature", "", "the `TYPE` of a C function, as Swift spells it")
-	flags.DurationVar(&opts.Timeout, "timeout", 10*time.Second, "stop waiting after `TIME`")
+	addSignatureFlag(cmd, &opts.Signature)
+	addTimeoutFlag(cmd, &opts.Timeout)
 	flags.BoolVar(&opts.Keep, "keep", false, "do not release the result, so that its objects can be used again")
-	flags.BoolVar(&opts.Borrows, "borrows", false, "the method is not consuming, so release self afterwards")
-	addLimitFlags(cmd, &opts.Limits, "", "")
+	flags.BoolVar(&opts.Borrows, "borrows", false, "release self afterwards, as the method is not consuming")
 	c.out.addFlags(cmd)
+	addValueFlags(cmd, &opts.Limits)
 	return cmd
 }
 
@@ -62,7 +60,7 @@ func (c *callCommand) parse(cmd *cobra.Command, args []string) ([]string, error)
 		}
 	}
 	if err := cmd.Flags().Parse(args); err != nil {
-		return nil, usageError(cmd, "%v", err)
+		return nil, flagError(cmd, err)
 	}
 	args = cmd.Flags().Args()
 	for i := range args {
@@ -87,10 +85,8 @@ func (c *callCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	case cmd.Flags().Changed("help"):
 		return cmd.Help()
-	case c.pid <= 0 || len(args) == 0:
+	case c.pid == 0 || len(args) == 0:
 		return usageError(cmd, "call needs -p PID and the NAME of a function")
-	case opts.Timeout <= 0 || min(opts.Limits.Depth, opts.Limits.Elements, opts.Limits.Text) < 0:
-		return usageError(cmd, "--timeout needs a time above zero, and no limit can be negative")
 	}
 	opts.Name, opts.Args = args[0], args[1:]
 	target, err := patch.Attach(c.pid)
@@ -112,13 +108,4 @@ func (c *callCommand) run(cmd *cobra.Command, args []string) error {
 		return statusDamaged
 	}
 	return nil
-}
-
-// negativeIfMissing reports a name that leads nowhere as a negative answer.
-func negativeIfMissing(err error) error {
-	if _, ok := errors.AsType[*value.MissingError](err); ok {
-		warn("%v", err)
-		return statusNegative
-	}
-	return err
 }

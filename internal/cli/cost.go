@@ -2,9 +2,8 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,31 +15,24 @@ import (
 type costCommand struct {
 	in      input
 	out     output
+	regex   pattern
 	kinds   []string
 	sarif   bool
 	options cost.Options
 	log     *render.SARIF // nil until an image has been read for --sarif.
 }
 
-func costGroupings() (words []string) {
-	for _, by := range cost.Groupings() {
-		words = append(words, string(by))
-	}
-	return words
-}
-
 func newCostCommand() *cobra.Command {
 	var c costCommand
 	cmd := &cobra.Command{
-		Use:   "cost FILE [REGEX] [-- SWIFTC-FLAG...]",
+		Use:   "cost FILE [REGEX]",
 		Short: "Rank hidden costs: allocations, retains, dynamic calls and casts",
 		Long: `Rank hidden costs: allocations, retains, dynamic calls and casts. It counts sites
 in the code, not executions. A site in a loop ranks higher, and the sites of an
 outlined or merged helper count towards its callers. In a Haskell program it
 counts heap checks with their bytes, thunks built and unknown calls.
 
-REGEX is searched for in the names of functions. FILE may be a .swift source file,
-which is compiled with -O and the flags after "--". The kinds:
+REGEX is searched for in the names of functions. The kinds:
 ` + wrapWords(kindWords()),
 		Example: `  bonnet cost App --module App
   bonnet cost App 'Parser\.next' --sites
@@ -48,22 +40,22 @@ which is compiled with -O and the flags after "--". The kinds:
   bonnet cost App --loops --sarif -o costs.sarif
   bonnet cost pandoc --by package
   bonnet cost shapes.swift -- -Onone`,
+		Args: someFile,
 		RunE: c.run,
 	}
 	flags := cmd.Flags()
-	flags.StringVar((*string)(&c.options.By), "by", string(cost.ByFunction), "rank by `KEY`: function, line, type, module or package")
-	flags.IntVarP(&c.options.Limit, "limit", "n", 20, "show the first `N` rows, or 0 for all; JSON and SARIF have all unless this is given")
-	flags.StringSliceVar(&c.options.Modules, "module", nil, "only the functions of the module `NAME` (repeatable)")
+	flags.StringVar((*string)(&c.options.By), "by", string(cost.ByFunction), "group by `KEY`: function, line, type, module or package")
+	enumerate(cmd, "by", cost.Groupings()...)
+	c.regex.addCaseFlag(cmd)
+	addModuleFlag(cmd, &c.options.Modules)
 	flags.StringSliceVar(&c.kinds, "kind", nil, "rank by these `KINDS` alone")
 	flags.BoolVar(&c.options.Loops, "loops", false, "count only the sites inside loops")
 	flags.BoolVar(&c.options.Sites, "sites", false, "list each function's sites, and say what each one is")
-	flags.BoolVar(&c.sarif, "sarif", false, "write findings by source line as SARIF, for code review")
 	c.in.addFlags(cmd)
 	c.out.addFlags(cmd)
-	cmd.MarkFlagsMutuallyExclusive("sarif", "json")
-	// These fail only for a flag that does not exist.
-	_ = cmd.RegisterFlagCompletionFunc("by", cobra.FixedCompletions(costGroupings(), cobra.ShellCompDirectiveNoFileComp))
-	_ = cmd.RegisterFlagCompletionFunc("kind", cobra.FixedCompletions(kindWords(), cobra.ShellCompDirectiveNoFileComp))
+	addSARIFFlag(cmd, &c.sarif)
+	addLimitFlag(cmd, &c.options.Limit)
+	offer(cmd, "kind", kindWords()...)
 	return cmd
 }
 
@@ -75,7 +67,7 @@ func kindWords() (words []string) {
 }
 
 func (c *costCommand) run(cmd *cobra.Command, args []string) error {
-	if err := c.plan(args, cmd.Flags().Changed("limit")); err != nil {
+	if err := c.plan(cmd, args); err != nil {
 		return usageError(cmd, "%v", err)
 	}
 	if !c.sarif {
@@ -91,29 +83,25 @@ func (c *costCommand) run(cmd *cobra.Command, args []string) error {
 	return outcome
 }
 
-func (c *costCommand) plan(args []string, limited bool) (err error) {
+func (c *costCommand) plan(cmd *cobra.Command, args []string) (err error) {
 	opts := &c.options
 	switch {
-	case len(args) == 0 || len(args) > 2:
-		return errors.New("cost takes a FILE, and at most one REGEX")
-	case !slices.Contains(costGroupings(), string(opts.By)):
-		return errors.New("--by takes one of " + strings.Join(costGroupings(), ", "))
-	case opts.Limit < 0:
-		return errors.New("-n cannot be negative")
+	case len(args) > 2:
+		return surplus(cmd, "one REGEX", args[2])
+	case c.regex.ignoreCase && len(args) == 1:
+		return errors.New("--ignore-case goes with a REGEX")
 	case opts.By != cost.ByFunction && (opts.Sites || c.sarif):
 		return errors.New("--sites and --sarif list sites, so they do not go with --by")
 	}
 	if opts.Kinds, err = cost.ParseKinds(c.kinds); err != nil {
-		return err
-	}
-	if (c.out.json || c.sarif) && !limited {
-		opts.Limit = 0
+		return fmt.Errorf("--kind: %w", err)
 	}
 	opts.Sites = opts.Sites || c.sarif
 	// That a function costs nothing is an answer, to someone who asked about it.
 	opts.Free = (c.out.json || len(args) == 2) && len(opts.Kinds) == 0 && !opts.Loops
 	if len(args) == 2 {
-		opts.Pattern, err = regexp.Compile(args[1])
+		c.regex.text = args[1]
+		opts.Pattern, err = regexp.Compile(c.regex.expr())
 	}
 	return err
 }
@@ -123,7 +111,7 @@ func (c *costCommand) analyse(p *program.Program, _ bool) (finding, error) {
 	if err != nil {
 		return finding{}, err
 	}
-	f := finding{report: report, empty: report.Searched == 0, warn: func() { c.warnAbout(report, p) }}
+	f := finding{report: report, problems: report.Problems, empty: report.Searched == 0, warn: func() { c.warnAbout(report, p) }}
 	if c.sarif {
 		if c.log == nil {
 			c.log = &render.SARIF{Version: version()}
@@ -132,10 +120,7 @@ func (c *costCommand) analyse(p *program.Program, _ bool) (finding, error) {
 	} else {
 		f.text = func(w *render.Writer) { render.Costs(w, report) }
 	}
-	switch {
-	case len(report.Problems) > 0:
-		f.status = statusDamaged
-	case f.empty && c.filtersNames():
+	if f.empty && c.filtersNames() {
 		f.status = statusNegative
 	}
 	return f, nil
@@ -146,9 +131,6 @@ func (c *costCommand) filtersNames() bool {
 }
 
 func (c *costCommand) warnAbout(r *cost.Report, p *program.Program) {
-	for _, problem := range r.Problems {
-		warn("damaged: %s", problem)
-	}
 	switch {
 	case r.Searched > 0:
 	case !c.filtersNames():

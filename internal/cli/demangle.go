@@ -33,10 +33,10 @@ single quotes, or leave out its leading $, so that the shell does not expand it.
 		DisableFlagParsing: true,
 		ValidArgsFunction:  cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			given, err := flags.parse(args)
+			given, err := flags.parse(cmd, args)
 			switch {
 			case err != nil:
-				return usageError(cmd, "%v", err)
+				return err
 			case flags.help:
 				return cmd.Help()
 			case flags.version:
@@ -91,7 +91,7 @@ func (f *demangleFlags) namesOf(args []string) []string {
 	var all []string
 	for _, name := range args {
 		if name == "" || name == "_" {
-			warn("warning: the name %q is probably what the shell left of one with a $: put it in single quotes", name)
+			warn("the name %q is probably what the shell left of one with a $: put it in single quotes", name)
 			continue
 		}
 		all = append(all, f.describer().Restore(name))

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -27,6 +28,7 @@ const (
 type demangleFlags struct {
 	output
 	declared *pflag.FlagSet
+	refused  error // What pflag said of a value, which package flag would flatten to text.
 
 	compact, simplified, noSugar, expand, treeOnly, classify bool
 
@@ -43,7 +45,8 @@ func (f *demangleFlags) declare(cmd *cobra.Command) {
 	set := cmd.Flags()
 	f.declared = set
 	set.BoolVar(&f.explain, "explain", false, "take each name apart, and say what each piece means")
-	set.StringVar(&f.lang, "lang", "", "the `LANGUAGES` to demangle: swift (the filter's default), haskell, or all, which adds C++ and Rust")
+	set.StringVar(&f.lang, "lang", "", "demangle `LANGUAGE`: swift (the filter's default), haskell, or all, which adds C++ and Rust")
+	enumerate(cmd, "lang", langSwift, langHaskell, langAll)
 	set.BoolVar(&f.compact, "compact", false, `leave out "NAME ---> "`)
 	set.BoolVar(&f.simplified, "simplified", false, "print short names, with no modules or parameter types")
 	set.BoolVar(&f.noSugar, "no-sugar", false, "print Swift.Optional<T> for T?, and likewise for arrays and dictionaries")
@@ -58,11 +61,11 @@ func (f *demangleFlags) declare(cmd *cobra.Command) {
 }
 
 // parse reads the flags, wherever they stand, and returns the other arguments.
-func (f *demangleFlags) parse(args []string) (names []string, err error) {
+func (f *demangleFlags) parse(cmd *cobra.Command, args []string) (names []string, err error) {
 	set := f.flagSet()
 	for len(args) > 0 {
 		if err := set.Parse(args); err != nil {
-			return nil, err
+			return nil, f.reword(cmd, err)
 		}
 		rest := set.Args()
 		if read := len(args) - len(rest); len(rest) == 0 || read > 0 && args[read-1] == "--" {
@@ -76,7 +79,18 @@ func (f *demangleFlags) parse(args []string) (names []string, err error) {
 			err = fmt.Errorf("--%s is not supported: bonnet does not remangle names", given.Name)
 		}
 	})
-	return names, errors.Join(err, f.check())
+	if err = cmp.Or(err, f.check()); err != nil {
+		return nil, usageError(cmd, "%v", err)
+	}
+	return names, nil
+}
+
+// reword puts an error of package flag as the other commands do.
+func (f *demangleFlags) reword(cmd *cobra.Command, err error) error {
+	if name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -"); unknown {
+		return unknownFlag(cmd, "--"+name)
+	}
+	return flagError(cmd, cmp.Or(f.refused, err))
 }
 
 const remanglingFlags = "remangle-new remangle-objc-rt test-remangle strip-specialization"
@@ -90,9 +104,17 @@ func (f *demangleFlags) flagSet() *flag.FlagSet {
 		if declared.Name == "help" {
 			return
 		}
-		set.Var(declared.Value, declared.Name, "")
+		add := set.Func
+		if declared.Value.Type() == "bool" {
+			add = set.BoolFunc
+		}
+		take := func(text string) error {
+			f.refused = f.declared.Set(declared.Name, text)
+			return f.refused
+		}
+		add(declared.Name, "", take)
 		if declared.Shorthand != "" {
-			set.Var(declared.Value, declared.Shorthand, "")
+			add(declared.Shorthand, "", take)
 		}
 	})
 	set.BoolVar(&f.help, "help", false, "")
@@ -106,9 +128,6 @@ func (f *demangleFlags) flagSet() *flag.FlagSet {
 }
 
 func (f *demangleFlags) check() error {
-	if f.lang != "" && f.lang != langSwift && f.lang != langHaskell && f.lang != langAll {
-		return fmt.Errorf("--lang is %s, %s or %s, not %q", langSwift, langHaskell, langAll, f.lang)
-	}
 	if (f.explain || f.json) && (f.expand || f.treeOnly || f.classify) {
 		return errors.New("--expand, --tree-only and --classify do not go with --explain or --json")
 	}

@@ -28,7 +28,7 @@ type diffCommand struct {
 func newDiffCommand() *cobra.Command {
 	var c diffCommand
 	cmd := &cobra.Command{
-		Use:   "diff OLD NEW [-- SWIFTC-FLAG...]",
+		Use:   "diff OLD NEW",
 		Short: "Compare two builds or two profiles, and fail on regressions",
 		Long: `Compare two builds: their ABI, layouts, hidden costs, sizes and declarations.
 Or compare two profiles from "trace --pprof", by type and by site. Everything is
@@ -49,18 +49,18 @@ A gate that could not see everything exits with 3.`,
 	}
 	flags := cmd.Flags()
 	flags.StringSliceVar(&c.failOn, "fail-on", nil, "exit with 1 on a regression of these `KINDS`: abi, layout, cost, size")
-	flags.IntVarP(&c.options.Limit, "limit", "n", 20, "show `N` changes of each kind, or 0 for all; JSON and SARIF have all unless this is given")
-	flags.BoolVar(&c.markdown, "markdown", false, "write the report as Markdown, for a pull request")
-	flags.BoolVar(&c.sarif, "sarif", false, "write the regressions as SARIF, for code scanning")
 	flags.StringVar(&c.oldDebugFile, "old-debug-file", "", "take OLD's symbols and lines from the dSYM or debug file at `PATH`")
 	c.in.addFlags(cmd)
 	c.in.addLibraryFlags(cmd)
 	c.out.addFlags(cmd)
 	flags.Lookup("debug-file").Usage = "take NEW's symbols and lines from the dSYM or debug file at `PATH`"
 	flags.Lookup("all").Hidden = true
-	cmd.MarkFlagsMutuallyExclusive("json", "markdown", "sarif")
-	_ = cmd.RegisterFlagCompletionFunc("fail-on", // fails only for a flag that does not exist
-		cobra.FixedCompletions([]string{"abi", "layout", "cost", "size"}, cobra.ShellCompDirectiveNoFileComp))
+	addFormatFlag(cmd, &c.markdown, "markdown", "Markdown, for a pull request")
+	addSARIFFlag(cmd, &c.sarif)
+	exclusive(cmd, "markdown", "sarif")
+	addLimitFlag(cmd, &c.options.Limit)
+	inSection(cmd, inputSection, "old-debug-file")
+	offer(cmd, "fail-on", diff.ABI, diff.Layout, diff.Cost, diff.Size)
 	return cmd
 }
 
@@ -97,15 +97,10 @@ func (c *diffCommand) plan(args []string, given func(flag string) bool) (err err
 	switch {
 	case len(args) != 2:
 		return fmt.Errorf("diff takes OLD and NEW, and got %d", len(args))
-	case c.options.Limit < 0:
-		return errors.New("-n cannot be negative")
 	case c.in.all:
 		return errors.New("diff compares one image at a time; choose it with --image")
 	case given("fail-on") && len(c.failOn) == 0: // As from a variable that is not set.
 		return errors.New("--fail-on needs one or more of abi, layout, cost and size")
-	}
-	if (c.out.json || c.sarif) && !given("limit") {
-		c.options.Limit = 0
 	}
 	c.options.Search = c.in.search()
 	if c.options.Gates, err = diff.ParseGates(c.failOn); err != nil {
@@ -191,9 +186,7 @@ func (c *diffCommand) show(r *diff.Report) (err error) {
 	default:
 		err = c.out.report(r, func(w *render.Writer) { render.Diff(w, r) })
 	}
-	for _, problem := range r.Problems {
-		warn("damaged: %s", problem)
-	}
+	_ = warnOfDamage(r.Problems) // A tripped gate comes before it in the status.
 	// The log of a failed job must say why, wherever the report went.
 	if c.out.path != "" || c.out.json || c.sarif || c.markdown {
 		for _, verdict := range r.Verdicts {

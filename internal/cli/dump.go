@@ -41,7 +41,9 @@ those are gone, vtable slots and requirements are listed by kind.
 Objective-C's classes, categories and protocols are printed as headers. A Swift
 class that Objective-C sees is printed once, as Swift, with its selectors.
 
-A Haskell program's constructors are printed as data declarations.`,
+--name takes a name that --list prints, and shows that declaration with its
+extensions and conformers. A Haskell program's constructors are printed as data
+declarations.`,
 		Example: `  bonnet dump App
   bonnet dump App --type 'Cart$' --addresses
   bonnet dump App --list --filter cart
@@ -54,31 +56,29 @@ A Haskell program's constructors are printed as data declarations.`,
 		RunE: c.run,
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&c.pattern, "type", "", "only the types, protocols and extensions whose qualified name matches `REGEX`")
-	flags.StringSliceVar(&c.options.Modules, "module", nil, "only the declarations of the module `NAME` (repeatable)")
-	flags.StringVar((*string)(&c.options.Language), "lang", "", "only one `VIEW`: swift, or objc for all that Objective-C sees, as headers")
+	flags.StringVar(&c.pattern, "type", "", "keep only the types, protocols and extensions whose qualified name matches `REGEX`")
+	addModuleFlag(cmd, &c.options.Modules)
+	flags.StringVar((*string)(&c.options.Language), "lang", "", "show only `LANGUAGE`: swift, or objc for all that Objective-C sees, as headers")
 	flags.BoolVar(&c.shown.Addresses, "addresses", false, "show the address of each descriptor and function")
 	flags.BoolVar(&c.offsets, "offsets", false, "show the size of each Swift type, and the offset of each stored property")
 	flags.StringVar(&c.split, "split", "", "write a file for each type, or Haskell module, into `DIR`")
 	flags.BoolVar(&c.list, "list", false, "print only the kind and the name of each declaration")
-	flags.StringVar(&c.filter, "filter", "", "with --list, only the names that hold `TEXT`, in any case")
-	flags.StringVar(&c.name, "name", "", "print the one declaration that --list calls `NAME`, with its extensions and conformers")
+	flags.StringVar(&c.filter, "filter", "", "with --list, keep only the names that hold `TEXT`, in any case")
+	addNameFlag(cmd, &c.name)
+	enumerate(cmd, "lang", dump.Swift, dump.ObjectiveC)
 	c.in.addFlags(cmd)
 	c.in.addLibraryFlags(cmd)
 	c.out.addFlags(cmd)
-	cmd.MarkFlagsMutuallyExclusive("split", "json")
-	cmd.MarkFlagsMutuallyExclusive("split", "output")
+	exclusive(cmd, "split", "json")
+	exclusive(cmd, "split", "output")
 	for _, flag := range []string{"type", "lang", "offsets", "split"} {
-		cmd.MarkFlagsMutuallyExclusive("list", "name", flag)
+		exclusive(cmd, "list", "name", flag)
 	}
-	cmd.MarkFlagsMutuallyExclusive("name", "module")
+	exclusive(cmd, "name", "module")
 	return cmd
 }
 
 func (c *dumpCommand) run(cmd *cobra.Command, args []string) (err error) {
-	if view := c.options.Language; !view.IsView() {
-		return usageError(cmd, "--lang: %q is neither swift nor objc", view)
-	}
 	if c.pattern != "" {
 		if c.options.Type, err = regexp.Compile(c.pattern); err != nil {
 			return usageError(cmd, "--type: %v", err)
@@ -101,11 +101,8 @@ func (c *dumpCommand) analyse(p *program.Program, several bool) (finding, error)
 	if err != nil {
 		return finding{}, err
 	}
-	f := finding{report: report, empty: report.IsEmpty()}
-	switch {
-	case len(report.Problems) > 0:
-		f.status = statusDamaged
-	case f.empty && (c.pattern != "" || len(c.options.Modules) > 0):
+	f := finding{report: report, problems: report.Problems, empty: report.IsEmpty()}
+	if f.empty && (c.pattern != "" || len(c.options.Modules) > 0) {
 		f.status = statusNegative
 	}
 	switch {
@@ -113,7 +110,7 @@ func (c *dumpCommand) analyse(p *program.Program, several bool) (finding, error)
 		f.text = func(w *render.Writer) { render.Dump(w, report, c.shown) }
 	case !several:
 		err = c.writeFiles(report, c.split)
-	case !f.empty || f.status == statusDamaged:
+	case !f.empty || len(f.problems) > 0:
 		err = c.writeFiles(report, filepath.Join(c.split, c.folders.Claim(p.Image.Path)))
 	}
 	return f, err
@@ -126,10 +123,12 @@ func (c *dumpCommand) lookUp(p *program.Program, _ bool) (f finding, _ error) {
 	}
 	if c.list {
 		l := index.List(c.options.Modules, c.filter)
-		f = finding{report: l, empty: len(l.Entries) == 0, text: func(w *render.Writer) { render.Listing(w, l) }}
+		f = finding{report: l, problems: l.Problems, empty: len(l.Entries) == 0}
+		f.text = func(w *render.Writer) { render.Listing(w, l) }
 	} else {
 		e := render.Spell(index.Excerpt(c.name), c.shown)
-		f = finding{report: e, empty: len(e.Lines)+len(e.Conformers)+len(e.Subclasses) == 0, text: func(w *render.Writer) { render.Excerpt(w, e) }}
+		f = finding{report: e, problems: e.Problems, empty: len(e.Lines)+len(e.Conformers)+len(e.Subclasses) == 0}
+		f.text = func(w *render.Writer) { render.Excerpt(w, e) }
 	}
 	if f.empty {
 		f.status, f.warn = statusNegative, func() { warn("no declaration matches; --list alone names them all") }
@@ -153,9 +152,6 @@ func (c *dumpCommand) writeFiles(report *dump.Report, folder string) error {
 	}
 	for _, note := range report.Notes {
 		warn("%s", note)
-	}
-	for _, problem := range report.Problems {
-		warn("damaged: %s", problem)
 	}
 	warn("wrote %s to %s", render.Count(len(files), "file", "files"), folder)
 	return nil

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/bonnet/bonnet/container"
 	"github.com/bonnet/bonnet/internal/render"
@@ -16,18 +18,34 @@ type finding struct {
 	text   func(*render.Writer) // nil if the command has put its output elsewhere.
 	warn   func()               // Writes to standard error after the report; may be nil.
 	empty  bool                 // Among several images, this one is not worth showing.
-	status exitStatus
+	// problems are what was damaged or missing. They are announced, and make the status statusDamaged.
+	problems []string
+	status   exitStatus
 }
 
-// show writes the finding as the whole of a command's output.
-func (f finding) show(out *output) (err error) {
-	if f.text != nil {
-		err = out.report(f.report, f.text)
+func (f finding) outcome() exitStatus {
+	if len(f.problems) > 0 {
+		return statusDamaged
 	}
-	if err == nil && f.warn != nil {
+	return f.status
+}
+
+// show writes the finding as the whole of a command's output, and returns its status.
+func (f finding) show(out *output) error {
+	if f.text != nil {
+		if err := out.report(f.report, f.text); err != nil {
+			return err
+		}
+	}
+	f.announce()
+	return f.outcome().asError()
+}
+
+func (f finding) announce() {
+	_ = warnOfDamage(f.problems) // outcome gives the status.
+	if f.warn != nil {
 		f.warn()
 	}
-	return err
 }
 
 // An analysis is a command's work on one image, which may be one of several.
@@ -52,19 +70,10 @@ func reportEach(in *input, out *output, path string, analyse analysis) error {
 			return err
 		}
 	}
-	var status exitStatus
 	if s.several {
-		status, err = s.reportSeveral(out, analyse)
-	} else {
-		err = s.visit(s.members[0], analyse, func(f finding) error {
-			status = f.status
-			return f.show(out)
-		})
+		return s.reportSeveral(out, analyse)
 	}
-	if err != nil || status == 0 {
-		return err
-	}
-	return status
+	return s.visit(s.members[0], analyse, func(f finding) error { return f.show(out) })
 }
 
 // visit shows a member's finding while its program is open.
@@ -81,15 +90,16 @@ func (s *selection) visit(m *container.Member, analyse analysis, show func(findi
 	return show(f)
 }
 
-func (s *selection) reportSeveral(out *output, analyse analysis) (status exitStatus, err error) {
-	err = out.write(func(w io.Writer) (err error) {
+func (s *selection) reportSeveral(out *output, analyse analysis) error {
+	var status exitStatus
+	err := out.write(func(w io.Writer) (err error) {
 		combined := render.NewCombined(w, out.json)
 		if status, err = s.visitAll(combined, analyse); err != nil {
 			return err
 		}
 		return combined.Finish()
 	})
-	return status, err
+	return cmp.Or(err, status.asError())
 }
 
 // visitAll goes on past an image that cannot be read, and fails only if none can.
@@ -102,14 +112,16 @@ func (s *selection) visitAll(combined *render.Combined, analyse analysis) (exitS
 	for _, m := range s.members {
 		err := s.visit(m, analyse, func(f finding) error {
 			read++
-			statuses[f.status]++
-			if f.empty && f.status != statusDamaged {
+			statuses[f.outcome()]++
+			if f.empty && f.outcome() != statusDamaged {
 				return combined.Add(m.Path(), f.report, nil)
 			}
 			shown++
-			if f.warn != nil {
-				f.warn()
+			f.problems = slices.Clone(f.problems)
+			for i, problem := range f.problems {
+				f.problems[i] = m.Path() + ": " + problem
 			}
+			f.announce()
 			return combined.Add(m.Path(), f.report, f.text)
 		})
 		if err != nil {
@@ -122,7 +134,7 @@ func (s *selection) visitAll(combined *render.Combined, analyse analysis) (exitS
 	}
 	for _, failure := range failures {
 		warn("skipped %v", failure)
-		combined.AddProblem(failure.Error())
+		combined.AddProblem(plainWords(failure))
 	}
 	if shown == 0 {
 		warn("found nothing in %s", render.Count(read, "image", "images"))

@@ -16,8 +16,6 @@ import (
 func (c *asmCommand) emit(cmd *cobra.Command, args []string) (err error) {
 	stage := compiler.Stage(c.stage)
 	switch {
-	case stage != compiler.SIL && stage != compiler.IR:
-		return usageError(cmd, "--emit: %q is neither sil nor ir", stage)
 	case !compiler.IsSource(args[0]):
 		return usageError(cmd, "--emit goes with a .swift source file")
 	case slices.ContainsFunc([]string{"name", "role", "address", "bytes"}, cmd.Flags().Changed):
@@ -25,11 +23,7 @@ func (c *asmCommand) emit(cmd *cobra.Command, args []string) (err error) {
 	}
 	var pattern *regexp.Regexp
 	if len(args) > 1 {
-		expr := args[1]
-		if c.ignoreCase {
-			expr = "(?i)" + expr
-		}
-		if pattern, err = regexp.Compile(expr); err != nil {
+		if pattern, err = regexp.Compile(c.regex.expr()); err != nil {
 			return usageError(cmd, "%v", err)
 		}
 	}

@@ -19,12 +19,7 @@ alive. A process is stopped only while its memory is copied.`,
 		Example: `  bonnet heap census -p 4242
   bonnet heap leaks core.4242
   bonnet heap why -p 4242 Session`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return cmd.Help()
-			}
-			return usageError(cmd, "heap has no command %q; start with census", args[0])
-		},
+		RunE: helpOrRefuse,
 	}
 	cmd.AddCommand(newHeapCensusCommand(), newHeapInstancesCommand(), newHeapTopCommand(), newHeapWhyCommand(),
 		newHeapLeaksCommand(), newHeapTasksCommand(), newHeapDiffCommand(), newHeapSaveCommand())
@@ -41,16 +36,7 @@ type heapFlags struct {
 func (f *heapFlags) addTo(cmd *cobra.Command) *cobra.Command {
 	f.from.addFlags(cmd)
 	f.out.addFlags(cmd)
-	cmd.Flags().IntVarP(&f.limit, "limit", "n", 20, "show the first `N` rows, or 0 for all; JSON has all unless this is given")
-	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
-		if f.limit < 0 {
-			return usageError(cmd, "-n cannot be negative")
-		}
-		if f.out.json && !cmd.Flags().Changed("limit") {
-			f.limit = 0
-		}
-		return nil
-	}
+	addLimitFlag(cmd, &f.limit)
 	return cmd
 }
 
@@ -105,11 +91,5 @@ func (f *heapFlags) show(report any, origin heap.Origin, text func(*render.Write
 	if err := f.out.report(report, text); err != nil {
 		return err
 	}
-	for _, problem := range origin.Problems {
-		warn("the report may be incomplete: %s", problem)
-	}
-	if len(origin.Problems) > 0 {
-		return statusDamaged
-	}
-	return nil
+	return warnOfDamage(origin.Problems)
 }

@@ -14,8 +14,10 @@ func newHeapDiffCommand() *cobra.Command {
 	var f heapFlags
 	var interval time.Duration
 	cmd := f.addTo(&cobra.Command{
-		Use:   "diff {CORE CORE | -p PID --for DURATION}",
+		Use:   "diff (OLD NEW | -p PID --for TIME)",
 		Short: "Show which types grew, between two cores or over a time",
+		Long: `Show which types grew: from the core OLD to the core NEW, or in a process, which
+is read twice, TIME apart.`,
 		Example: `  bonnet heap diff -p 4242 --for 30s
   bonnet heap diff morning.core evening.core`,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -29,7 +31,7 @@ func newHeapDiffCommand() *cobra.Command {
 			case !live && len(rest) == 1 && interval == 0:
 				later.core = rest[0]
 			default:
-				return usageError(cmd, "diff takes either two cores, or -p PID with --for and a duration such as 30s")
+				return usageError(cmd, "heap diff takes either two cores, or -p PID with --for and a time such as 30s")
 			}
 			due := time.Now().Add(interval)
 			before, err := takeCensus(&f.from, &f.out, heap.CensusOptions{})
@@ -45,7 +47,7 @@ func newHeapDiffCommand() *cobra.Command {
 			return f.show(r, r.Origin, func(w *render.Writer) { render.HeapDiff(w, r) })
 		},
 	})
-	cmd.Flags().DurationVar(&interval, "for", 0, "read the process twice, `DURATION` apart")
+	addForFlag(cmd, &interval)
 	return cmd
 }
 

@@ -1,20 +1,20 @@
 package cli
 
 import (
-	"errors"
+	"cmp"
 
 	"github.com/spf13/cobra"
 
 	"github.com/bonnet/bonnet/heap"
 	"github.com/bonnet/bonnet/internal/render"
-	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/lookup"
 )
 
 func newHeapCensusCommand() *cobra.Command {
 	var f heapFlags
 	var strings bool
 	cmd := f.addTo(&cobra.Command{
-		Use:   "census {-p PID | CORE}",
+		Use:   "census (-p PID | CORE)",
 		Short: "Count objects by type, and explain the resident size",
 		Example: `  bonnet heap census -p 4242
   bonnet heap census core.4242 --strings -n 50`,
@@ -37,9 +37,9 @@ func takeCensus(from *target, out *output, opts heap.CensusOptions) (*heap.Censu
 
 func newHeapInstancesCommand() *cobra.Command {
 	var f heapFlags
-	var offset uint32
+	var offset int
 	cmd := f.addTo(&cobra.Command{
-		Use:   "instances {-p PID | CORE} TYPE",
+		Use:   "instances (-p PID | CORE) TYPE",
 		Short: "List the objects of one type, each with a preview of its value",
 		Long: `List the objects of one type of the census, the largest first, each with a preview
 of its value. Give an address to print for the whole value, or to why for its owners.`,
@@ -51,15 +51,15 @@ of its value. Give an address to print for the whole value, or to why for its ow
 				return err
 			}
 			r, err := analyse(&f.from, []*output{&f.out}, func(h *heap.Heap) (*heap.Instances, error) {
-				return h.Instances(name, int(offset), f.limit)
+				return h.Instances(name, offset, f.limit)
 			})
 			if err != nil {
-				return negativeIfNoMatch(err)
+				return negativeIfMissing(err)
 			}
 			return f.show(r, r.Origin, func(w *render.Writer) { render.Instances(w, r) })
 		},
 	})
-	cmd.Flags().Uint32Var(&offset, "offset", 0, "pass over the first `N` objects")
+	addCountFlag(cmd, &offset, "offset", "", 0, "pass over the first `N` objects")
 	return cmd
 }
 
@@ -70,25 +70,17 @@ func (f *heapFlags) subject(cmd *cobra.Command, args []string, what string) (str
 		return "", err
 	}
 	if len(args) != 1 || args[0] == "" {
-		return "", usageError(cmd, "%s takes one %s after its target", cmd.Name(), what)
+		return "", usageError(cmd, "%s takes one %s after its target", commandName(cmd), what)
 	}
 	return args[0], nil
-}
-
-func negativeIfNoMatch(err error) error {
-	if errors.Is(err, heap.ErrNoMatch) {
-		warn("%v", err)
-		return statusNegative
-	}
-	return err
 }
 
 func newHeapTopCommand() *cobra.Command {
 	var f heapFlags
 	var profile output
-	var under uint64
+	var under string
 	cmd := f.addTo(&cobra.Command{
-		Use:   "top {-p PID | CORE}",
+		Use:   "top (-p PID | CORE)",
 		Short: "Show what keeps the most memory alive",
 		Long: `Show what keeps the most memory alive: the dominator tree, in which a row retains
 all that would be freed with it. A list or a tree of one type is one row.`,
@@ -96,8 +88,9 @@ all that would be freed with it. A list or a tree of one type is one row.`,
   bonnet heap top core.4242 --pprof heap.pb.gz && go tool pprof -http=: heap.pb.gz`,
 		Args: f.from.only,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if profile.path == "-" {
-				return usageError(cmd, "--pprof needs a file, as the report goes to standard output")
+			start, err := lookup.ParseAddress(cmp.Or(under, "0"))
+			if err != nil {
+				return usageError(cmd, "--under: %v", err)
 			}
 			r, err := analyseGraph(&f.from, []*output{&f.out, &profile}, func(h *heap.Heap) (*heap.Top, error) {
 				owners, err := h.Owners()
@@ -113,7 +106,7 @@ all that would be freed with it. A list or a tree of one type is one row.`,
 						return nil, err
 					}
 				}
-				return owners.Top(memory.Address(under), f.limit)
+				return owners.Top(start, f.limit)
 			})
 			if err != nil {
 				return err
@@ -121,15 +114,15 @@ all that would be freed with it. A list or a tree of one type is one row.`,
 			return f.show(r, r.Origin, func(w *render.Writer) { render.Top(w, r) })
 		},
 	})
-	cmd.Flags().Uint64Var(&under, "under", 0, "show only what is under the row whose largest object is at `ADDRESS`")
-	cmd.Flags().StringVar(&profile.path, "pprof", "", "also write the whole tree to `FILE` as a pprof profile")
+	cmd.Flags().StringVar(&under, "under", "", "show only what is under the row whose largest object is at `ADDR`")
+	addProfileFlag(cmd, &profile.path)
 	return cmd
 }
 
 func newHeapWhyCommand() *cobra.Command {
 	var f heapFlags
 	return f.addTo(&cobra.Command{
-		Use:   "why {-p PID | CORE} {ADDR | TYPE}",
+		Use:   "why (-p PID | CORE) (ADDR | TYPE)",
 		Short: "Show the shortest strong paths from a root to an object or a type",
 		Example: `  bonnet heap why -p 4242 Session
   bonnet heap why core.4242 0x55d0c8a012c0`,
@@ -140,7 +133,7 @@ func newHeapWhyCommand() *cobra.Command {
 			}
 			r, err := analyseGraph(&f.from, []*output{&f.out}, func(h *heap.Heap) (*heap.Why, error) { return h.Why(subject, f.limit) })
 			if err != nil {
-				return negativeIfNoMatch(err)
+				return negativeIfMissing(err)
 			}
 			return f.show(r, r.Origin, func(w *render.Writer) { render.Why(w, r) })
 		},
@@ -150,7 +143,7 @@ func newHeapWhyCommand() *cobra.Command {
 func newHeapLeaksCommand() *cobra.Command {
 	var f heapFlags
 	return f.addTo(&cobra.Command{
-		Use:   "leaks {-p PID | CORE}",
+		Use:   "leaks (-p PID | CORE)",
 		Short: "Find retain cycles, over-retained objects and wasted buffers",
 		Long: `Find retain cycles, objects that nothing in memory points to, and reachable waste
 such as a slice that keeps a large buffer alive. The status is 1 if there is any.`,
@@ -173,7 +166,7 @@ such as a slice that keeps a large buffer alive. The status is 1 if there is any
 func newHeapTasksCommand() *cobra.Command {
 	var f heapFlags
 	return f.addTo(&cobra.Command{
-		Use:     "tasks {-p PID | CORE}",
+		Use:     "tasks (-p PID | CORE)",
 		Short:   "List tasks, grouped by where they wait",
 		Example: `  bonnet heap tasks -p 4242`,
 		Args:    f.from.only,

@@ -15,17 +15,17 @@ func newHeapSaveCommand() *cobra.Command {
 		out  output
 	)
 	cmd := &cobra.Command{
-		Use:   "save {-p PID | CORE} -o FILE",
+		Use:   "save (-p PID | CORE) -o FILE",
 		Short: "Save a process as one core that opens alone on any machine",
-		Long: `Save writes a standard ELF core that also holds the program and its libraries.
-It holds every secret of the process, so only its owner may read it.`,
+		Long: `Save a process as a standard ELF core that also holds the program and its
+libraries. It holds every secret of the process, so only its owner may read it.`,
 		Example: `  bonnet heap save -p 4242 -o server.core
   bonnet heap save core.4242 --sysroot rootfs -o server.core
   bonnet heap save -p 4242 -o - | zstd > server.core.zst`,
 		Args: from.only,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if out.path == "" || out.path == "-" && render.IsTerminal(os.Stdout) {
-				return usageError(cmd, "save needs -o FILE")
+				return usageError(cmd, "heap save needs -o FILE")
 			}
 			if err := out.spare(from.core); err != nil {
 				return err
@@ -43,11 +43,13 @@ It holds every secret of the process, so only its owner may read it.`,
 			if err := writeSecret(out.path, p.Save); err != nil {
 				return err
 			}
-			return warnOfProblems(p)
+			return warnOfDamage(p.Problems())
 		},
 	}
 	from.addFlags(cmd)
 	cmd.Flags().StringVarP(&out.path, "output", "o", "", "write the core to `FILE`, or to standard output for -")
+	restrict(cmd, "output", checkOutput)
+	inSection(cmd, outputSection, "output")
 	return cmd
 }
 

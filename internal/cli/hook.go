@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -16,8 +15,9 @@ import (
 
 type hookCommand struct {
 	session
-	regex, with, result string
-	options             hook.Options
+	regex        pattern
+	with, result string
+	options      hook.Options
 }
 
 func newHookCommand() *cobra.Command {
@@ -45,15 +45,15 @@ change it or crash it. The hook is removed when bonnet ends. The library stays.`
 		RunE: c.run,
 	}
 	flags, opts := cmd.Flags(), &c.options
-	flags.StringVarP(&c.regex, "regex", "r", "", "replace the function whose demangled name matches `REGEX`")
+	c.regex.addFlags(cmd)
 	flags.StringVar(&c.with, "with", "", "run the function `[LIBRARY:]NAME` in its place, loading LIBRARY")
 	flags.StringVar(&c.result, "return", "", "return the Swift literal `VALUE` in its place")
 	flags.StringVar(&opts.Original, "original", "", "make the placeholder `NAME` call the original")
 	flags.BoolVar(&opts.Slot, "slot", false, "swap one class's vtable entry, or one conformance's witness")
 	flags.StringVar(&opts.Class, "class", "", "with --slot, change the vtable of the subclass `CLASS`")
 	flags.StringVar(&opts.Closure, "closure", "", "repoint the closure that is stored at `EXPR`, as print reads it")
-	flags.StringVar(&opts.Signature, "signature", "", "the `TYPE` of a C function, as Swift spells it")
-	flags.DurationVar(&opts.Timeout, "timeout", 10*time.Second, "wait `TIME` for the library to load")
+	addSignatureFlag(cmd, &opts.Signature)
+	addTimeoutFlag(cmd, &opts.Timeout)
 	c.addFlags(cmd)
 	return cmd
 }
@@ -64,18 +64,21 @@ func (c *hookCommand) parse(cmd *cobra.Command) (err error) {
 		opts.Return = &c.result
 	}
 	switch {
-	case (c.regex == "") == (opts.Closure == ""):
+	case (c.regex.text == "") == (opts.Closure == ""):
 		return usageError(cmd, "hook takes either -r REGEX or --closure EXPR")
 	case (c.with == "") == (opts.Return == nil):
 		return usageError(cmd, "hook takes either --with NAME or --return VALUE")
-	case opts.Slot && c.regex == "" || opts.Class != "" && !opts.Slot || opts.Original != "" && c.with == "":
+	case opts.Slot && c.regex.text == "" || opts.Class != "" && !opts.Slot || opts.Original != "" && c.with == "":
 		return usageError(cmd, "--slot goes with -r, --class with --slot, and --original with --with")
 	case opts.Closure != "" && len(c.command) > 0:
 		return usageError(cmd, "--closure needs -p PID, as a program has stored no closure before it starts")
 	}
-	if opts.Library, opts.With, err = splitReplacement(c.with); err == nil && c.regex != "" {
-		opts.Match, err = lookup.Regexp(c.regex)
+	if c.regex.text != "" {
+		if opts.Match, err = lookup.Regexp(c.regex.expr()); err != nil {
+			return usageError(cmd, "%v", err)
+		}
 	}
+	opts.Library, opts.With, err = splitReplacement(c.with)
 	return err
 }
 

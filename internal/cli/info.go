@@ -39,9 +39,5 @@ func describe(p *program.Program, several bool) (finding, error) {
 	} else {
 		report.ListOtherImages(p)
 	}
-	f := finding{report: report, text: func(w *render.Writer) { render.Info(w, report) }}
-	if len(report.Problems) > 0 {
-		f.status = statusDamaged
-	}
-	return f, nil
+	return finding{report: report, problems: report.Problems, text: func(w *render.Writer) { render.Info(w, report) }}, nil
 }

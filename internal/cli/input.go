@@ -31,16 +31,18 @@ func (in *input) addFlags(cmd *cobra.Command) {
 	flags.StringVar(&in.options.Arch, "arch", "", "read the slice for `ARCH` in a fat file or XCFramework (default arm64)")
 	flags.StringVar(&in.image, "image", "", "read the image called `NAME` in a bundle, zip file or archive")
 	flags.BoolVar(&in.all, "all", false, "read every image in a bundle, folder or zip file")
-	flags.StringVar(&in.debugFile, "debug-file", "", "take symbols and lines from the dSYM or debug file at `PATH`")
-	flags.StringVar(&in.sysroot, "sysroot", "", "look for libraries and debug files as if `DIR` were the root")
-	cmd.MarkFlagsMutuallyExclusive("image", "all")
-	_ = cmd.RegisterFlagCompletionFunc("arch", // fails only for a flag that does not exist
-		cobra.FixedCompletions([]string{"arm64", "arm64e", "x86_64"}, cobra.ShellCompDirectiveNoFileComp))
+	addDebugFileFlag(cmd, &in.debugFile)
+	addSysrootFlag(cmd, &in.sysroot)
+	exclusive(cmd, "image", "all")
+	inSection(cmd, inputSection, "arch", "image", "all")
+	offer(cmd, "arch", "arm64", "arm64e", "x86_64")
 }
 
 // addLibraryFlags adds the flags of a command that reads the libraries of FILE.
 func (in *input) addLibraryFlags(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVarP(&in.libraryFolders, "library-path", "L", nil, "look for libraries in `DIR` first")
+	takeFolder(cmd, "library-path")
+	inSection(cmd, inputSection, "library-path")
 }
 
 func (in *input) search() program.Search {

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"slices"
-
 	"github.com/spf13/cobra"
 
 	"github.com/bonnet/bonnet/internal/render"
@@ -34,35 +32,25 @@ In a Haskell program, a TYPE is a constructor, or a type for all of its own.`,
   bonnet layout pandoc Data.Map.Internal.Bin
   bonnet layout App --sort padding --module App
   bonnet layout App --json | jq '.layouts[] | select(.reordered) | .type'`,
+		Args: someFile,
 		RunE: c.run,
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&c.options.Expand, "expand", false, "open the values inside each field")
 	flags.BoolVar(&c.options.Brief, "brief", false, "give the figures alone, without fields, cases, vtables and witness tables")
 	flags.StringVar((*string)(&c.options.Order), "sort", string(layouts.BySize), "rank by `KEY`: size, padding, references or name")
-	flags.IntVarP(&c.options.Limit, "limit", "n", 20, "show the first `N` types, or 0 for all; JSON has all unless this is given")
-	flags.StringSliceVar(&c.options.Modules, "module", nil, "only the types of the module `NAME` (repeatable)")
+	enumerate(cmd, "sort", layouts.Orders()...)
+	addModuleFlag(cmd, &c.options.Modules)
 	c.in.addFlags(cmd)
 	c.in.addLibraryFlags(cmd)
 	c.out.addFlags(cmd)
-	var orders []string
-	for _, order := range layouts.Orders() {
-		orders = append(orders, string(order))
-	}
-	_ = cmd.RegisterFlagCompletionFunc("sort", // fails only for a flag that does not exist
-		cobra.FixedCompletions(orders, cobra.ShellCompDirectiveNoFileComp))
+	addLimitFlag(cmd, &c.options.Limit)
 	return cmd
 }
 
 func (c *layoutCommand) run(cmd *cobra.Command, args []string) error {
 	given, opts := cmd.Flags().Changed, &c.options
 	switch {
-	case len(args) == 0:
-		return usageError(cmd, "layout takes a FILE")
-	case !slices.Contains(layouts.Orders(), opts.Order):
-		return usageError(cmd, "--sort: %q is none of size, padding, references and name", opts.Order)
-	case opts.Limit < 0:
-		return usageError(cmd, "-n cannot be negative")
 	case len(args) > 1 && (given("sort") || given("limit") || given("module")):
 		return usageError(cmd, "--sort, -n and --module rank all types, so they do not go with a TYPE")
 	case len(args) == 1 && opts.Expand && !c.out.json:
@@ -70,9 +58,6 @@ func (c *layoutCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	opts.Types, opts.Search = args[1:], c.in.search()
 	opts.Brief = opts.Brief || len(opts.Types) == 0 && !c.out.json
-	if c.out.json && !given("limit") {
-		opts.Limit = 0
-	}
 	return reportEach(&c.in, &c.out, args[0], c.analyse)
 }
 
@@ -82,7 +67,7 @@ func (c *layoutCommand) analyse(p *program.Program, _ bool) (finding, error) {
 		return finding{}, err
 	}
 	f := finding{
-		report: report, empty: len(report.Layouts) == 0,
+		report: report, problems: report.Problems, empty: len(report.Layouts) == 0,
 		text: func(w *render.Writer) { render.Layouts(w, report) },
 		warn: func() {
 			for _, unresolved := range report.Unresolved {
@@ -90,10 +75,7 @@ func (c *layoutCommand) analyse(p *program.Program, _ bool) (finding, error) {
 			}
 		},
 	}
-	switch {
-	case len(report.Problems) > 0:
-		f.status = statusDamaged
-	case len(report.Unresolved) > 0 || f.empty && len(c.options.Modules) > 0:
+	if len(report.Unresolved) > 0 || f.empty && len(c.options.Modules) > 0 {
 		f.status = statusNegative
 	}
 	return f, nil

@@ -19,6 +19,26 @@ type output struct {
 func (o *output) addFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&o.json, "json", false, "write the report as JSON")
 	cmd.Flags().StringVarP(&o.path, "output", "o", "", "write the report to `FILE`")
+	restrict(cmd, "output", checkOutput)
+	inSection(cmd, outputSection, "json", "output")
+}
+
+// addFormatFlag adds a flag that chooses a form other than text and JSON.
+func addFormatFlag(cmd *cobra.Command, chosen *bool, name, format string) {
+	cmd.Flags().BoolVar(chosen, name, false, "write the report as "+format)
+	inSection(cmd, outputSection, name)
+	exclusive(cmd, name, "json")
+}
+
+func addSARIFFlag(cmd *cobra.Command, chosen *bool) {
+	addFormatFlag(cmd, chosen, "sarif", "SARIF, for code review")
+}
+
+func checkOutput(path string) error {
+	if path == "-" {
+		return nil
+	}
+	return checkDestination(path)
 }
 
 // spare fails if the report would replace input.

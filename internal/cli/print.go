@@ -7,7 +7,6 @@ import (
 	"github.com/bonnet/bonnet/inspect"
 	"github.com/bonnet/bonnet/internal/render"
 	"github.com/bonnet/bonnet/process"
-	"github.com/bonnet/bonnet/value"
 )
 
 type printCommand struct {
@@ -32,7 +31,9 @@ optionals and existentials. In a stripped program, start with --type; EXPR is
 then a key path alone, and may be left out.
 
 In a Haskell program, --type takes a constructor, and fields go by number.
-Nothing is forced.`,
+Nothing is forced.
+
+With --raw, --depth is 2 unless it is given, and --length counts words.`,
 		Example: `  bonnet print -p 4242 'App.Config.shared.owner.scores[2]'
   bonnet print -p 4242 --type Session .user.name
   bonnet print core 0x55d0c0de1230 --as '[String: Int]'
@@ -44,21 +45,16 @@ Nothing is forced.`,
 	flags, opts := cmd.Flags(), &c.options
 	flags.StringVar(&opts.As, "as", "", "read the address as a value of `TYPE`")
 	flags.StringVar(&opts.Type, "type", "", "show the instances of `CLASS` and of its subclasses, or of a Haskell constructor")
-	flags.IntVarP(&opts.Instances, "limit", "n", 20, "show the first `N` instances, or 0 for all")
-	addLimitFlags(cmd, &opts.Limits, "; with --raw the default is 2", " or words of a block")
 	flags.BoolVar(&opts.Raw, "raw", false, "show each word of memory with what it is, following pointers")
-	flags.BoolVar(&c.dot, "dot", false, "draw the report for Graphviz")
 	c.target.addFlags(cmd)
 	c.out.addFlags(cmd)
+	addFormatFlag(cmd, &c.dot, "dot", "a drawing for Graphviz")
+	// Like the other bounds on a value, and unlike a table's, this one holds in JSON too.
+	addCountFlag(cmd, &opts.Instances, "limit", "n", usualLimit, "show `N` instances, or 0 for all")
+	inSection(cmd, outputSection, "limit")
+	addValueFlags(cmd, &opts.Limits)
+	exclusive(cmd, "as", "type")
 	return cmd
-}
-
-// addLimitFlags adds those that say how much of a value to show. The texts extend their help.
-func addLimitFlags(cmd *cobra.Command, limits *value.Limits, ofDepth, ofLength string) {
-	flags := cmd.Flags()
-	flags.IntVar(&limits.Depth, "depth", 8, "open `N` levels, or 0 for all"+ofDepth)
-	flags.IntVar(&limits.Elements, "length", 100, "show `N` elements of a collection"+ofLength+", or 0 for all")
-	flags.IntVar(&limits.Text, "string-length", 4096, "show `N` bytes of a string, or 0 for all")
 }
 
 func (c *printCommand) parse(cmd *cobra.Command, args []string) error {
@@ -69,12 +65,6 @@ func (c *printCommand) parse(cmd *cobra.Command, args []string) error {
 		return err
 	case len(args) > 1 || len(args) == 0 && opts.Type == "":
 		return usageError(cmd, "print takes one EXPR after its target, or --type")
-	case opts.As != "" && opts.Type != "":
-		return usageError(cmd, "--as and --type do not go together")
-	case c.dot && c.out.json:
-		return usageError(cmd, "--dot and --json do not go together")
-	case min(opts.Instances, opts.Limits.Depth, opts.Limits.Elements, opts.Limits.Text) < 0:
-		return usageError(cmd, "-n, --depth, --length and --string-length cannot be negative")
 	case len(args) == 1:
 		opts.Expression = args[0]
 	}
@@ -106,10 +96,7 @@ func (c *printCommand) run(cmd *cobra.Command, args []string) error {
 			render.Value(w, report.Value)
 		}
 	})
-	for _, problem := range report.Problems {
-		warn("%s", problem)
-	}
-	if err == nil && (report.IsDamaged() || len(report.Problems) > 0) {
+	if err == nil && (warnOfDamage(report.Problems) != nil || report.IsDamaged()) {
 		return statusDamaged
 	}
 	return err
@@ -126,7 +113,7 @@ func (c *printCommand) read() (*inspect.Report, error) {
 	p.Resume()
 	query, err := inspect.Prepare(p, c.options)
 	if err != nil {
-		_ = warnOfProblems(p) // a missing library may be the cause; err decides the status
+		_ = warnOfDamage(p.Problems()) // a missing library may be the cause; err decides the status
 		return nil, err
 	}
 	if c.target.pid == 0 {

@@ -26,8 +26,8 @@ type session struct {
 }
 
 func (s *session) addFlags(cmd *cobra.Command) {
-	cmd.Flags().IntVarP(&s.pid, "pid", "p", 0, "attach to the running process `PID`, until Ctrl-C")
-	cmd.Flags().DurationVar(&s.duration, "for", 0, "remove the patches and report after `TIME`, such as 10s")
+	addPIDFlag(cmd, &s.pid)
+	addForFlag(cmd, &s.duration)
 	s.output.addFlags(cmd)
 }
 
@@ -36,12 +36,8 @@ func (s *session) take(cmd *cobra.Command, args []string) error {
 	switch attach := cmd.Flags().Changed("pid"); {
 	case attach && len(args) > 0:
 		return usageError(cmd, "%s takes either -p PID or a command, and got both", cmd.Name())
-	case attach && s.pid <= 0:
-		return usageError(cmd, "-p %d is not a process id", s.pid)
 	case !attach && len(args) == 0:
 		return usageError(cmd, "%s needs -p PID, or a command after --", cmd.Name())
-	case cmd.Flags().Changed("for") && s.duration <= 0:
-		return usageError(cmd, "--for needs a time above zero")
 	}
 	s.command = args
 	return nil
@@ -54,6 +50,14 @@ func (s *session) report(report any, text func(*render.Writer)) error {
 		return s.output.report(report, text)
 	}
 	return s.output.render(os.Stderr, report, text)
+}
+
+// warnOfDamage keeps warnings out of JSON that goes to standard error, which lists them itself.
+func (s *session) warnOfDamage(problems []string) error {
+	if len(problems) > 0 && s.json && len(s.command) > 0 && s.path == "" {
+		return statusDamaged
+	}
+	return warnOfDamage(problems)
 }
 
 // run calls install, lets the program run, removes the patches and calls finish,

@@ -23,7 +23,7 @@ type sizeCommand struct {
 func newSizeCommand() *cobra.Command {
 	var c sizeCommand
 	cmd := &cobra.Command{
-		Use:   "size FILE [-- SWIFTC-FLAG...]",
+		Use:   "size FILE",
 		Short: "Say where the bytes went, and what could be made smaller",
 		Long: `Say where the bytes went, and what could be made smaller. Every byte has one owner,
 so the rows add up to the size of the file. A row in square brackets holds what
@@ -39,29 +39,22 @@ last, or --all, one report covers everything in a bundle or zip file.`,
   bonnet size App.ipa --by image,module
   bonnet size pandoc --by package
   bonnet size App --by function --csv -o sizes.csv`,
+		Args: oneFile,
 		RunE: c.run,
 	}
 	flags := cmd.Flags()
 	flags.StringSliceVar(&c.keys, "by", []string{string(size.ByModule)}, "group by `KEYS`, each nested in the one before")
-	flags.IntVarP(&c.options.Limit, "limit", "n", 20, "show `N` rows at each level, or 0 for all; JSON and CSV have all unless this is given")
+	enumerate(cmd, "by", size.Keys()...)
 	flags.StringArrayVar(&c.options.In, "in", nil, "show only what is in the row `NAME` of the first key; repeat it for the next key")
 	flags.Float64Var(&c.options.MinPercent, "min-percent", 0, "sum the rows that have less than `P` percent of the total")
-	flags.BoolVar(&c.csv, "csv", false, "write the rows as CSV")
 	c.in.addFlags(cmd)
 	c.out.addFlags(cmd)
-	cmd.MarkFlagsMutuallyExclusive("csv", "json")
-	var keys []string
-	for _, key := range size.Keys() {
-		keys = append(keys, string(key))
-	}
-	_ = cmd.RegisterFlagCompletionFunc("by", cobra.FixedCompletions(keys, cobra.ShellCompDirectiveNoFileComp)) // fails only for a flag that does not exist
+	addFormatFlag(cmd, &c.csv, "csv", "CSV")
+	addLimitFlag(cmd, &c.options.Limit)
 	return cmd
 }
 
 func (c *sizeCommand) run(cmd *cobra.Command, args []string) error {
-	if len(args) != 1 {
-		return usageError(cmd, "size takes one FILE")
-	}
 	c.plan(cmd.Flags().Changed("limit"))
 	if err := c.options.Check(); err != nil {
 		return usageError(cmd, "%v", err)
@@ -78,13 +71,10 @@ func (c *sizeCommand) run(cmd *cobra.Command, args []string) error {
 	} else {
 		err = c.out.report(report, func(w *render.Writer) { render.Sizes(w, report) })
 	}
-	if err != nil || len(report.Problems) == 0 {
+	if err != nil {
 		return err
 	}
-	for _, problem := range report.Problems {
-		warn("damaged: %s", problem)
-	}
-	return statusDamaged
+	return warnOfDamage(report.Problems)
 }
 
 func (c *sizeCommand) plan(limited bool) {
@@ -93,11 +83,7 @@ func (c *sizeCommand) plan(limited bool) {
 		opts.By = append(opts.By, size.Key(key))
 	}
 	opts.Advice = !c.csv
-	switch {
-	case limited:
-	case c.out.json || c.csv:
-		opts.Limit = 0
-	case len(opts.By) > len(opts.In):
+	if !limited && len(opts.By) > len(opts.In) { // The levels share the usual rows.
 		opts.Limit /= len(opts.By) - len(opts.In)
 	}
 	c.in.all = c.in.all || c.in.image == "" && slices.Contains(opts.By, size.ByImage)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +19,7 @@ import (
 // that cmd sees its own arguments alone.
 func (in *input) takeCompilerFlags(cmd *cobra.Command) {
 	check, run := cmd.Args, cmd.RunE
+	cmd.Long = cmp.Or(cmd.Long, cmd.Short+".") + "\n\nA .swift file is compiled first, with -O and the flags that follow \"--\"."
 	cmd.Args = cobra.ArbitraryArgs
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) > 0 && compiler.IsSource(args[0]) {
@@ -61,10 +63,7 @@ func reportSource(in *input, out *output, path string, analyse analysis) error {
 	if err != nil {
 		return err
 	}
-	if err := f.show(out); err != nil || f.status == 0 {
-		return err
-	}
-	return f.status
+	return f.show(out)
 }
 
 // compiling runs the compiler so that an interrupt lets it clear up, and shows its

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 
-	"github.com/spf13/cobra"
+	"github.com/bonnet/bonnet/heap"
+	"github.com/bonnet/bonnet/value"
 )
 
 // An exitStatus ends a command that has already said all that it has to say.
@@ -18,15 +20,19 @@ const (
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
-// usageError reports a misuse of cmd, and where to read its right use.
-func usageError(cmd *cobra.Command, format string, args ...any) error {
-	return fmt.Errorf("%s\nSee '%s --help'.", fmt.Sprintf(format, args...), cmd.CommandPath()) //nolint:revive // printed as is, never wrapped
+// asError returns nil for success.
+func (s exitStatus) asError() error {
+	if s == 0 {
+		return nil
+	}
+	return s
 }
 
-// oneFile accepts the arguments of a command that takes a FILE and no more.
-func oneFile(cmd *cobra.Command, args []string) error {
-	if len(args) != 1 {
-		return usageError(cmd, "%s takes one FILE, and got %d", cmd.Name(), len(args))
+// negativeIfMissing reports a name that leads nowhere as a negative answer.
+func negativeIfMissing(err error) error {
+	if _, missing := errors.AsType[*value.MissingError](err); missing || errors.Is(err, heap.ErrNoMatch) {
+		warn("%v", err)
+		return statusNegative
 	}
-	return nil
+	return err
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bonnet/bonnet/heap"
-	"github.com/bonnet/bonnet/internal/render"
 	"github.com/bonnet/bonnet/process"
 )
 
@@ -21,23 +20,26 @@ type target struct {
 }
 
 func (t *target) addFlags(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.IntVarP(&t.pid, "pid", "p", 0, "read the running process `PID`, in place of a core")
-	flags.StringVar(&t.options.Executable, "exe", "", "take the core's program from `FILE`")
-	flags.StringVar(&t.options.Sysroot, "sysroot", "", "look for the core's binaries as if `DIR` were the root")
+	t.addProcessFlags(cmd)
+	addSysrootFlag(cmd, &t.options.Sysroot)
+}
+
+// addProcessFlags is addFlags for a command that has --sysroot already.
+func (t *target) addProcessFlags(cmd *cobra.Command) {
+	addPIDFlag(cmd, &t.pid)
+	cmd.Flags().StringVar(&t.options.Executable, "exe", "", "take the core's program from `FILE`")
+	inSection(cmd, inputSection, "exe")
 }
 
 // take takes CORE from the front of args unless -p was given, and returns the rest.
 func (t *target) take(cmd *cobra.Command, args []string) (rest []string, err error) {
 	switch live := cmd.Flags().Changed("pid"); {
-	case live && t.pid <= 0:
-		return nil, usageError(cmd, "-p %d is not a process id", t.pid)
 	case live && t.options != process.CoreOptions{}:
 		return nil, usageError(cmd, "--exe and --sysroot go with a core; a running process is read through its own root")
 	case live:
 		return args, nil
 	case len(args) == 0:
-		return nil, usageError(cmd, "%s needs -p PID or a core file", cmd.Name())
+		return nil, usageError(cmd, "%s needs -p PID or a core file", commandName(cmd))
 	}
 	t.core = args[0]
 	return args[1:], nil
@@ -47,7 +49,7 @@ func (t *target) take(cmd *cobra.Command, args []string) (rest []string, err err
 func (t *target) only(cmd *cobra.Command, args []string) error {
 	rest, err := t.take(cmd, args)
 	if err == nil && len(rest) > 0 {
-		return usageError(cmd, "%s takes either -p PID or one core file, and also got %q", cmd.Name(), rest[0])
+		return usageError(cmd, "%v", surplus(cmd, "either -p PID or one core file", rest[0]))
 	}
 	return err
 }
@@ -74,35 +76,4 @@ func (t *target) open(live func(int, process.Options) (*process.Process, error),
 		}
 	}
 	return p, err
-}
-
-// warnOfProblems names what p lacks, and returns statusDamaged if that is anything.
-func warnOfProblems(p *process.Process) error {
-	problems := p.Problems()
-	for _, problem := range problems {
-		warn("%v", problem)
-	}
-	if len(problems) > 0 {
-		return statusDamaged
-	}
-	return nil
-}
-
-// copyProgress returns what draws a bar on a terminal while a long copy lasts.
-func copyProgress() func(done, total uint64) {
-	if !render.ObeysEscapes(os.Stderr) {
-		return nil
-	}
-	return func(done, total uint64) { drawProgress("copying", done, total) }
-}
-
-// drawProgress draws a bar on standard error, and erases it once the work is done.
-func drawProgress(activity string, done, total uint64) {
-	const width, eraseLine = 30, "\r\x1b[K"
-	fmt.Fprint(os.Stderr, eraseLine)
-	if done == 0 && total == 1 { // a stage that cannot tell how far it has come
-		fmt.Fprintf(os.Stderr, "%s...", activity)
-	} else if done < total {
-		fmt.Fprintf(os.Stderr, "%s [%-*s] %d%%", activity, width, strings.Repeat("#", int(done*width/total)), done*100/total)
-	}
 }

@@ -41,19 +41,13 @@ standard error unless -o is given. It works on Linux x86-64.`,
 	flags.SetInterspersed(false)
 	flags.BoolVar(&c.opts.Stacks, "stacks", false, "keep the whole stack of each allocation")
 	flags.StringVar(&c.only, "only", "", "count only while a function that matches `REGEX` is on the stack")
-	flags.StringVar(&c.profile, "pprof", "", "also write a profile for pprof to `FILE`")
-	flags.StringVar(&c.opts.DebugFile, "debug-file", "", "read the executable's symbols from `FILE`")
-	flags.IntVarP(&c.limit, "limit", "n", 20, "show the first `N` rows, or 0 for all; JSON has all unless this is given")
+	addProfileFlag(cmd, &c.profile)
+	addDebugFileFlag(cmd, &c.opts.DebugFile)
+	addLimitFlag(cmd, &c.limit)
 	return cmd
 }
 
 func (c *traceCommand) trace(cmd *cobra.Command) (err error) {
-	if c.limit < 0 {
-		return usageError(cmd, "-n cannot be negative")
-	}
-	if c.json && !cmd.Flags().Changed("limit") {
-		c.limit = 0
-	}
 	if c.only != "" {
 		if c.opts.Only, err = regexp.Compile(c.only); err != nil {
 			return usageError(cmd, "--only: %v", err)
@@ -86,16 +80,9 @@ func (c *traceCommand) finish(r *trace.Report) error {
 			return err
 		}
 	}
-	for _, problem := range r.Problems {
-		if !c.json {
-			warn("%s", problem)
-		}
-	}
-	switch {
-	case r.Matched != nil && *r.Matched == 0:
+	err := c.warnOfDamage(r.Problems)
+	if r.Matched != nil && *r.Matched == 0 {
 		return statusNegative
-	case len(r.Problems) > 0:
-		return statusDamaged
 	}
-	return nil
+	return err
 }

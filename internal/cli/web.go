@@ -25,7 +25,7 @@ type webCommand struct {
 func newWebCommand() *cobra.Command {
 	var c webCommand
 	cmd := &cobra.Command{
-		Use:   "web {FILE | CORE | -p PID} [-- SWIFTC-FLAG...]",
+		Use:   "web (FILE | CORE | -p PID)",
 		Short: "Explore a binary, a source file or a heap in the browser",
 		Long: `Explore a binary, a source file or a heap in the browser. The first line of
 output is the address, which only this machine can reach. It holds a token: whoever
@@ -41,8 +41,8 @@ A process is copied once, at the start, and runs on.`,
 	c.in.addFlags(cmd)
 	c.in.addLibraryFlags(cmd)
 	flags := cmd.Flags()
-	flags.IntVarP(&c.target.pid, "pid", "p", 0, "read the running process `PID`, in place of a file")
-	flags.StringVar(&c.target.options.Executable, "exe", "", "take the core's program from `FILE`")
+	c.target.addProcessFlags(cmd)
+	flags.Lookup("all").Hidden = true
 	flags.Uint16Var(&c.port, "port", 0, "listen on `PORT` of 127.0.0.1 (default any free one)")
 	flags.BoolVar(&c.noOpen, "no-open", false, "do not open the browser")
 	return cmd
@@ -111,7 +111,7 @@ func (c *webCommand) openTarget(subject web.Subject) (_ web.Subject, err error) 
 	if subject.Process, err = c.target.snapshot(); err != nil {
 		return subject, err
 	}
-	_ = warnOfProblems(subject.Process) // The page shows them too.
+	_ = warnOfDamage(subject.Process.Problems()) // The page shows them too.
 	executable := subject.Process.Modules[0]
 	if c.target.pid != 0 {
 		subject.Name = fmt.Sprintf("%s (%d)", filepath.Base(executable.Path), c.target.pid)
