@@ -2,12 +2,8 @@ package testenv
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"maps"
-	"os"
 	"path/filepath"
-	"slices"
 	"testing"
 )
 
@@ -117,104 +113,4 @@ func (f Fixture) fileName() string {
 		return "lib" + f.Module + ".so"
 	}
 	return f.Module
-}
-
-// compiled is a fixture before linking. Fixtures that differ only in how they are linked share it.
-type compiled struct {
-	dir       string // holds the outputs and the .swiftmodule
-	outputs   []string
-	hasSwift  bool
-	libraries []string
-	flags     targetFlags
-}
-
-func (f Fixture) compile() (compiled, error) {
-	var c compiled
-	sourceDir, names, err := f.stageSources()
-	if err != nil {
-		return c, err
-	}
-	if c.flags, err = f.Target.flags(); err != nil {
-		return c, err
-	}
-	var imports []string
-	for _, library := range f.Libraries {
-		library.Kind, library.Target = Library, f.Target
-		module, err := library.compile()
-		if err != nil {
-			return c, err
-		}
-		path, err := library.link(module)
-		if err != nil {
-			return c, err
-		}
-		imports, c.libraries = append(imports, "-I", module.dir), append(c.libraries, path)
-	}
-
-	var r recipe
-	var swiftSources []string
-	for _, name := range names {
-		source := filepath.Join(sourceDir, name)
-		switch filepath.Ext(name) {
-		case ".swift":
-			swiftSources = append(swiftSources, source)
-		case ".h":
-		default:
-			if f.Kind != IR {
-				r.add("clang", c.flags.clang, words("-c", "-fPIC", source, "-o", name+".o"),
-					when(f.Optimize, "-O2"), when(f.Debug, "-g"), f.CFlags)
-				c.outputs = append(c.outputs, name+".o")
-			}
-		}
-	}
-	if c.hasSwift = len(swiftSources) > 0; c.hasSwift {
-		action, output := "-c", f.Module+".o"
-		if f.Kind == IR {
-			action, output = "-emit-ir", f.Module+".ll"
-		}
-		r.add("swiftc", c.flags.swift, imports, swiftSources,
-			words("-wmo", "-module-name", f.Module, action, "-o", output),
-			when(f.Kind == Library, "-emit-module"),
-			when(f.Kind != Executable && !slices.Contains(names, "main.swift"), "-parse-as-library"),
-			when(slices.Contains(names, bridgingHeader), "-import-objc-header", filepath.Join(sourceDir, bridgingHeader)),
-			when(f.Optimize, "-O"), when(f.Debug, "-g"), when(f.StaticStdlib, "-static-stdlib"), f.Flags)
-		c.outputs = append(c.outputs, output)
-	}
-	c.dir, err = r.make()
-	for i, name := range c.outputs {
-		c.outputs[i] = filepath.Join(c.dir, name)
-	}
-	return c, err
-}
-
-// stageSources copies the sources into the cache, where debug information can
-// point at them for good. It returns the folder and the files' sorted names.
-func (f Fixture) stageSources() (dir string, names []string, err error) {
-	files, err := readSources(f.Sources, f.Text)
-	if err != nil {
-		return "", nil, err
-	}
-	dir, err = (&recipe{Files: files}).make()
-	return dir, slices.Sorted(maps.Keys(files)), err
-}
-
-// readSources returns the text of all a fixture's sources, by file name.
-func readSources(paths []string, texts map[string]string) (map[string]string, error) {
-	files := map[string]string{}
-	maps.Copy(files, texts)
-	for _, path := range paths {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
-		name := filepath.Base(path)
-		if _, taken := files[name]; taken {
-			return nil, fmt.Errorf("two sources are named %s", name)
-		}
-		files[name] = string(text)
-	}
-	if len(files) == 0 {
-		return nil, errors.New("the fixture has no sources")
-	}
-	return files, nil
 }

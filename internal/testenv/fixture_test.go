@@ -148,3 +148,11 @@ func TestCompileErrorIsReported(t *testing.T) {
 	}
 	expect(t, err.Error(), "main.swift:1:1", "cannot find 'nonsense'")
 }
+
+func TestLibraryWithDebugInformation(t *testing.T) {
+	path := Build(t, Fixture{Module: "Kit", Kind: Library, Debug: true, Text: map[string]string{
+		"one.swift": "public func one() {}",
+		"two.swift": "public func two() {}",
+	}})
+	expect(t, Output(t, "llvm-dwarfdump", "--name=one", "--name=two", path), "one.swift", "two.swift")
+}

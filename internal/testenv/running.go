@@ -100,9 +100,9 @@ func (r *Running) Core(t testing.TB) string {
 		must(t, os.WriteFile("/proc/"+strconv.Itoa(r.PID)+"/coredump_filter", []byte("0"), 0))
 		return r.abort(t, "qemu_*.core")
 	}
-	prefix, pid := filepath.Join(t.TempDir(), "core"), strconv.Itoa(r.PID)
-	Output(t, "gdb", "-nx", "-batch", "--readnever", "-iex", "set auto-solib-add off", "-p", pid, "-ex", "gcore "+prefix)
-	return prefix
+	core, pid := filepath.Join(t.TempDir(), "core"), strconv.Itoa(r.PID)
+	Output(t, "gdb", "-nx", "-batch", "--readnever", "-iex", "set auto-solib-add off", "-p", pid, "-ex", "gcore "+core)
+	return core
 }
 
 // KernelCore ends the program, and returns the path of the core that the kernel writes. Where the

@@ -2,6 +2,7 @@ package testenv
 
 import (
 	"fmt"
+	"os"
 	"runtime"
 	"sync"
 	"testing"
@@ -58,5 +59,14 @@ func TestSlow(t *testing.T) {
 func TestToolchainFiles(t *testing.T) {
 	for _, name := range []string{"sourcekit-lsp", "libswiftCore.so", "libSwiftSyntax.so"} {
 		expect(t, Output(t, "llvm-readelf", "--sections", ToolchainFile(t, name)), "swift5_type_metadata")
+	}
+}
+
+func TestToolsLeaveNoTemporaryFiles(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("TMPDIR", dir)
+	Output(t, "swiftc", "-print-target-info")
+	if left, err := os.ReadDir(dir); err != nil || len(left) > 0 {
+		t.Errorf("%v is left (%v)", left, err)
 	}
 }

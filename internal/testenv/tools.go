@@ -2,13 +2,11 @@ package testenv
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 )
 
@@ -36,64 +34,13 @@ func Tool(t testing.TB, name string) string {
 }
 
 // Output runs a program found as [Tool] finds it, and returns its standard output.
+// The program has a TMPDIR of its own, which is removed when it ends.
 func Output(t testing.TB, name string, args ...string) string {
 	t.Helper()
 	out, err := run("", name, args...)
 	must(t, err)
 	return string(out)
 }
-
-// ToolchainFile returns the path of a real Swift binary that ships with the compiler: a program
-// (sourcekit-lsp, swift-package, swift-format, docc) or a library (libswiftCore.so, libFoundation.so).
-func ToolchainFile(t testing.TB, name string) string {
-	t.Helper()
-	path, err := FindToolchainFile(name)
-	must(t, err)
-	return path
-}
-
-// FindToolchainFile is [ToolchainFile] for callers that are not tests.
-func FindToolchainFile(name string) (string, error) {
-	swift, err := swiftToolchain()
-	if err != nil {
-		return "", err
-	}
-	for _, dir := range []string{"../../bin", "linux", "host", ".."} {
-		if path := filepath.Join(swift.resources, dir, name); exists(path) {
-			return filepath.EvalSymlinks(path)
-		}
-	}
-	return "", notInToolchain(name)
-}
-
-// ToolchainLibraries returns the paths of all the Swift runtime's shared libraries.
-func ToolchainLibraries(t testing.TB) []string {
-	t.Helper()
-	paths, err := filepath.Glob(filepath.Join(filepath.Dir(ToolchainFile(t, "libswiftCore.so")), "*.so"))
-	must(t, err)
-	return paths
-}
-
-// toolchain describes the swiftc on PATH.
-type toolchain struct {
-	version   string
-	resources string // lib/swift, which holds the modules and the runtime
-}
-
-var swiftToolchain = sync.OnceValues(func() (toolchain, error) {
-	out, err := run("", "swiftc", "-print-target-info")
-	if err != nil {
-		return toolchain{}, err
-	}
-	var info struct {
-		CompilerVersion string
-		Paths           struct{ RuntimeResourcePath string }
-	}
-	if err := json.Unmarshal(out, &info); err != nil {
-		return toolchain{}, fmt.Errorf("reading swiftc -print-target-info: %w", err)
-	}
-	return toolchain{info.CompilerVersion, info.Paths.RuntimeResourcePath}, nil
-})
 
 func findTool(name string) (string, error) {
 	path, err := exec.LookPath(name)
@@ -109,9 +56,17 @@ func run(dir, tool string, args ...string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	// swiftc leaves a folder in TMPDIR on every run.
+	scratch, err := os.MkdirTemp("", "bonnet-tool-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }() // The result is good either way.
+
 	var stderr bytes.Buffer
 	cmd := exec.Command(path, args...)
 	cmd.Dir, cmd.Stderr = dir, &stderr
+	cmd.Env = append(cmd.Environ(), "TMPDIR="+scratch)
 	out, err := cmd.Output()
 	if err != nil {
 		return nil, fmt.Errorf("%s %s: %w\n%s", tool, strings.Join(args, " "), err, &stderr)

@@ -23,10 +23,12 @@ const patience = 90 * time.Second
 
 // Start starts a browser with one tab, which knows no host but 127.0.0.1. Cancelling ends it.
 func Start(path string) (tab context.Context, cancel func(), err error) {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(1440, 900),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("disable-component-update", true))
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(1440, 900),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		chromedp.Flag("disable-component-update", true))
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
-	tab, _ = chromedp.NewContext(allocator) //nolint:govet // stop cancels it too
+	tab, _ = chromedp.NewContext(allocator) // stop cancels it too
 	return tab, stop, chromedp.Do(tab)
 }
 
@@ -129,7 +131,8 @@ func (tab *Tab) Wait(selector, text string) string {
 			return found[0]
 		}
 	}
-	tab.t.Fatalf("no %s holds %q. The page says:\n%.3000s", selector, text, Eval[string](tab, "location.hash + '\\n' + document.body.innerText"))
+	page := Eval[string](tab, "location.hash + '\\n' + document.body.innerText")
+	tab.t.Fatalf("no %s holds %q. The page says:\n%.3000s", selector, text, page)
 	return ""
 }
 

@@ -42,7 +42,9 @@ const smallLeaves = 7
 // leaves returns the types that are not made of other generated ones.
 func leaves(target testenv.Target) []*Type {
 	types := []*Type{
-		leaf("Bool", &Value{Source: "true", Bytes: []byte{1}, IsConstant: true}, &Value{Source: "false", Bytes: []byte{0}, IsConstant: true}),
+		leaf("Bool",
+			&Value{Source: "true", Bytes: []byte{1}, IsConstant: true},
+			&Value{Source: "false", Bytes: []byte{0}, IsConstant: true}),
 		integer("UInt8", 1), integer("UInt16", 2), integer("UInt32", 4),
 		leaf("Leaf", sharedAs("Leaf")),
 		leaf("Void", constant("()")),

@@ -202,7 +202,7 @@ func (g *generator) resilientType() *Type {
 		fmt.Fprintf(&g.library, "public enum %s { %s}\n", name, declareCases(cases))
 		return g.enum(name, cases)
 	}
-	fmt.Fprintf(&g.library, "public struct %s { var f0: %s; var f1: %s; public init(f0: %[2]s, f1: %[3]s) { self.f0 = f0; self.f1 = f1 } }\n",
-		name, a.Name, b.Name)
+	const initializer = "public init(f0: %[2]s, f1: %[3]s) { self.f0 = f0; self.f1 = f1 }"
+	fmt.Fprintf(&g.library, "public struct %s { var f0: %s; var f1: %s; "+initializer+" }\n", name, a.Name, b.Name)
 	return g.compound(name, name, []field{{Type: a}, {Type: b}})
 }
