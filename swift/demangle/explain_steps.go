@@ -119,7 +119,7 @@ func (s *stepper) substitutions(end int) {
 		count, last := s.numberAt(at)
 		which := letterIndex(s.name[last])
 		if s.name[last] == '_' { // the number is a position past the alphabet
-			if which = 26; last > at {
+			if which = alphabetSize; last > at {
 				which += count + 1
 			}
 			count = 1

@@ -1,5 +1,7 @@
 package demangle
 
+import "unicode/utf8"
+
 // identifier reads a length and that many bytes. After "0" it may also reuse words of
 // earlier identifiers, and after "00" it is Punycode.
 func (p *parser) identifier() *Node {
@@ -51,16 +53,13 @@ func (p *parser) identifierWithWords() string {
 	return p.intern(p.spelled)
 }
 
-// letterIndex returns a letter's place in the alphabet, whatever its case.
-func letterIndex(c byte) int { return int(c|0x20) - 'a' }
-
 // span is a range of bytes in the name.
 type span struct{ start, end int32 }
 
 // wordTable numbers the first 26 words of a name's identifiers. Most are never referred
 // to, so identifiers are split only as far as a reference demands.
 type wordTable struct {
-	words   [26]span
+	words   [alphabetSize]span
 	count   int
 	unsplit []span
 	done    int // how many of unsplit are used up
@@ -131,7 +130,7 @@ func (p *parser) operatorName(Kind) *Node {
 func (p *parser) operatorText(letters string) string {
 	p.spelled = append(p.spelled[:0], letters...)
 	for i, c := range p.spelled {
-		if c >= 0x80 {
+		if c >= utf8.RuneSelf {
 			continue // Unicode operators are not translated
 		}
 		if !isLower(c) || operatorCharacters[c-'a'] == ' ' {

@@ -28,15 +28,10 @@ func (o *oldParser) bind(nominal *Node) *Node {
 	if arguments != nil && len(arguments.Children) == 0 {
 		return nominal
 	}
-	switch nominal.kind() {
-	case Class:
-		return o.node(BoundGenericClass, o.typ(nominal), arguments)
-	case Structure:
-		return o.node(BoundGenericStructure, o.typ(nominal), arguments)
-	case Enum:
-		return o.node(BoundGenericEnum, o.typ(nominal), arguments)
+	if !nominal.is(Class) && !nominal.is(Structure) && !nominal.is(Enum) {
+		return o.refuse(ErrSyntax)
 	}
-	return o.refuse(ErrSyntax)
+	return o.node(boundKind(nominal.Kind), o.typ(nominal), arguments)
 }
 
 func (o *oldParser) genericArguments() *Node {

@@ -6,7 +6,7 @@ func (o *oldParser) wrappedType() *Node { return o.typ(o.apply(oldTypes)) }
 
 func (o *oldParser) builtin() *Node {
 	var buf [64]byte
-	name := append(buf[:0], "Builtin."...)
+	name := append(buf[:0], builtinPrefix...)
 	if o.eatString("Bv") {
 		name = append(strconv.AppendUint(append(name, "Vec"...), o.natural(), 10), 'x')
 		if !o.at("Bi") && !o.at("Bf") && !o.at("Bp") {
@@ -57,7 +57,7 @@ func (o *oldParser) functionParts(function *Node) *Node {
 		o.add(function, o.leaf(ConcurrentFunctionType))
 	}
 	if o.eatString("D") {
-		if !o.atAny("frdl") {
+		if !o.atAny(differentiabilityLetters) {
 			return o.refuse(ErrSyntax)
 		}
 		o.add(function, o.index(DifferentiableFunctionType, uint64(o.rest()[0])))

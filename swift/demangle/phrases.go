@@ -1,5 +1,10 @@
 package demangle
 
+import (
+	"strconv"
+	"strings"
+)
+
 // Most kinds print as a phrase around their children. In a phrase:
 //
 //	%0 to %3  is a child, and %$ the last one
@@ -9,6 +14,49 @@ package demangle
 //	%i        is its Index; %d has a sign, and %x is hexadecimal
 //	%-        is nothing
 const nothing = "%-"
+
+// phrase writes a template, with the parts of n in place of its verbs.
+func (p *printer) phrase(template string, n *Node) {
+	for {
+		i := strings.IndexByte(template, '%')
+		if i < 0 {
+			p.write(template)
+			return
+		}
+		p.write(template[:i])
+		switch verb := template[i+1]; verb {
+		case '$':
+			p.print(n.Child(len(n.Children) - 1))
+		case '?':
+			if len(n.Children) > 0 {
+				p.write(" for ")
+			}
+			fallthrough
+		case '*':
+			p.join(n.Children, "")
+		case ',':
+			p.join(n.Children, ", ")
+		case '.':
+			p.join(n.Children, ".")
+		case 's':
+			p.join(n.Children, " ")
+		case 't':
+			p.write(n.Text)
+		case 'i':
+			p.number(n.Index)
+		case 'd':
+			p.buf = strconv.AppendInt(p.buf, int64(n.Index), 10)
+		case 'x':
+			p.hex(n.Index, 1)
+		case '-':
+		default:
+			p.print(n.Child(int(verb - '0')))
+		}
+		if template = template[i+2:]; template == "" {
+			return
+		}
+	}
+}
 
 // phraseFor returns the phrase for n, or "" if it has none.
 func phraseFor(n *Node, simplified bool) string {

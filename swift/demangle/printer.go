@@ -1,6 +1,7 @@
 package demangle
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -106,6 +107,14 @@ func (p *printer) join(nodes []*Node, separator string) {
 	}
 }
 
+// splitAt divides nodes before the first that matches.
+func splitAt(nodes []*Node, match func(*Node) bool) (before, rest []*Node) {
+	if i := slices.IndexFunc(nodes, match); i >= 0 {
+		return nodes[:i], nodes[i:]
+	}
+	return nodes, nil
+}
+
 // unwrap returns the node inside a Type, and any other node as it is.
 func unwrap(n *Node) *Node {
 	if n != nil && n.Kind == Type && len(n.Children) > 0 {
@@ -187,49 +196,6 @@ func (p *printer) print(n *Node) {
 		}
 	}
 	p.leave()
-}
-
-// phrase writes one of the templates that phrases.go describes.
-func (p *printer) phrase(template string, n *Node) {
-	for {
-		i := strings.IndexByte(template, '%')
-		if i < 0 {
-			p.write(template)
-			return
-		}
-		p.write(template[:i])
-		switch verb := template[i+1]; verb {
-		case '$':
-			p.print(n.Child(len(n.Children) - 1))
-		case '?':
-			if len(n.Children) > 0 {
-				p.write(" for ")
-			}
-			fallthrough
-		case '*':
-			p.join(n.Children, "")
-		case ',':
-			p.join(n.Children, ", ")
-		case '.':
-			p.join(n.Children, ".")
-		case 's':
-			p.join(n.Children, " ")
-		case 't':
-			p.write(n.Text)
-		case 'i':
-			p.number(n.Index)
-		case 'd':
-			p.buf = strconv.AppendInt(p.buf, int64(n.Index), 10)
-		case 'x':
-			p.hex(n.Index, 1)
-		case '-':
-		default:
-			p.print(n.Child(int(verb - '0')))
-		}
-		if template = template[i+2:]; template == "" {
-			return
-		}
-	}
 }
 
 // hex writes i in capitals, with at least the given number of digits.

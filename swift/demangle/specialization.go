@@ -54,8 +54,6 @@ var specializationFlags = []flag{
 
 var stringEncodings = spelling{'b': "u8", 'c': "objc", 'w': "u16"}
 
-const decimalDigits = "0123456789"
-
 // specializationInfo reads the flags and the optimizer pass that start a specialization.
 func (p *parser) specializationInfo(kind Kind) *Node {
 	n := p.addFlags(p.leaf(kind), specializationFlags)

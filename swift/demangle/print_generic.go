@@ -6,8 +6,8 @@ const maxParametersShown = 128
 // genericParameter writes A, B, ... for the outermost parameters, A1, B1, ... for the next.
 func (p *printer) genericParameter(depth, index uint64) {
 	for more := true; more; more = index > 0 {
-		p.writeByte('A' + byte(index%26))
-		index /= 26
+		p.writeByte('A' + byte(index%alphabetSize))
+		index /= alphabetSize
 	}
 	if depth > 0 {
 		p.number(depth)

@@ -1,7 +1,5 @@
 package demangle
 
-import "slices"
-
 func (p *printer) boundGeneric(n *Node) {
 	arguments := p.need(n, 1)
 	if len(n.Children) == 2 && (p.Simplified || !p.NoSugar) && p.sugar(n, arguments) {
@@ -256,65 +254,4 @@ func (p *printer) label(n *Node) {
 	if !p.Simplified {
 		p.writeByte(' ')
 	}
-}
-
-// implFunctionType prints a lowered function type, whose children are its attributes,
-// then its parameters, then its results.
-func (p *printer) implFunctionType(n *Node) {
-	if !p.spend(len(n.Children)) {
-		return
-	}
-	attributes, values := splitAt(n.Children, func(c *Node) bool { return c.is(ImplParameter) || isImplResult(c) })
-	parameters, results := splitAt(values, isImplResult)
-	for _, attribute := range attributes {
-		switch attribute.kind() {
-		case ImplPatternSubstitutions, ImplInvocationSubstitutions, ImplSendingResult:
-		default:
-			p.print(attribute)
-			p.writeByte(' ')
-		}
-	}
-	pattern := n.Find(ImplPatternSubstitutions)
-	if pattern != nil {
-		p.phrase("@substituted %0 ", pattern)
-	}
-	p.writeByte('(')
-	p.join(parameters, ", ")
-	p.write(") -> ")
-	if n.Find(ImplSendingResult) != nil {
-		p.write("sending ")
-	}
-	p.writeByte('(')
-	p.join(results, ", ")
-	p.writeByte(')')
-	if pattern != nil {
-		p.phrase(" for <%1>", pattern)
-	}
-	if invocation := n.Find(ImplInvocationSubstitutions); invocation != nil {
-		p.phrase(" for <%0>", invocation)
-	}
-}
-
-func isImplResult(n *Node) bool { return n.is(ImplResult) || n.is(ImplYield) || n.is(ImplErrorResult) }
-
-// splitAt divides nodes before the first that matches.
-func splitAt(nodes []*Node, match func(*Node) bool) (before, rest []*Node) {
-	if i := slices.IndexFunc(nodes, match); i >= 0 {
-		return nodes[:i], nodes[i:]
-	}
-	return nodes, nil
-}
-
-// implValue prints a convention, any flags, and a type. Like swift-demangle, it leaves
-// out the flags of a parameter that has more than two.
-func (p *printer) implValue(n *Node) {
-	p.phrase("%0 ", n)
-	last := len(n.Children) - 1
-	for i := 1; i < last && last <= 3; i++ {
-		if text := p.need(n, i).Text; text != "" {
-			p.write(text)
-			p.writeByte(' ')
-		}
-	}
-	p.print(n.Child(last))
 }
