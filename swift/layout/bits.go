@@ -34,12 +34,17 @@ func byteField(offset, n uint64) bitField {
 	return field
 }
 
-// maskField returns the field of the first bits of mask that are set, or with
-// invert clear, up to limit of them.
-func maskField(mask []byte, invert byte, limit int) bitField {
+// The bits of a mask that maskField can pick, as what to flip each byte by.
+const (
+	setBits   byte = 0
+	clearBits byte = 0xff
+)
+
+// maskField returns the field of the first set or clear bits of mask, up to limit of them.
+func maskField(mask []byte, which byte, limit int) bitField {
 	var field bitField
 	for i, b := range mask {
-		for b ^= invert; b != 0; b &= b - 1 {
+		for b ^= which; b != 0; b &= b - 1 {
 			if len(field) == limit {
 				return field
 			}
@@ -54,6 +59,15 @@ func (f bitField) get(value []byte) (n uint64) {
 		n |= uint64(value[position/8]>>(position%8)&1) << i
 	}
 	return n
+}
+
+// clear zeroes those of the field's bits that lie within value.
+func (f bitField) clear(value []byte) {
+	for _, position := range f {
+		if int(position/8) < len(value) {
+			value[position/8] &^= 1 << (position % 8)
+		}
+	}
 }
 
 // littleEndian returns the number in b, which is at most 8 bytes long.

@@ -2,11 +2,13 @@ package layout
 
 import "bytes"
 
+func (l *Layout) hasKnownCases() bool { return l.Enum != nil && l.IsKnown() && l.Partial == "" }
+
 // Case returns the index in Enum.Cases of the case that value holds. It reports
 // false if value is too short, is no valid case, or cannot be decoded.
 func (l *Layout) Case(value []byte) (int, bool) {
 	en := l.Enum
-	if en == nil || !l.IsKnown() || l.Partial != "" || uint64(len(value)) < l.Size {
+	if !l.hasKnownCases() || uint64(len(value)) < l.Size {
 		return 0, false
 	}
 	tag := en.tag.get(value)
@@ -28,7 +30,7 @@ func (l *Layout) Case(value []byte) (int, bool) {
 // false if they are unknown.
 func (l *Layout) Pattern(i int) (Pattern, bool) {
 	en := l.Enum
-	if en == nil || !l.IsKnown() || l.Partial != "" || i < 0 || i >= len(en.Cases) {
+	if !l.hasKnownCases() || i < 0 || i >= len(en.Cases) {
 		return Pattern{}, false
 	}
 	p := newPattern(l.Size)
@@ -56,11 +58,7 @@ func (l *Layout) Payload(value []byte, i int) []byte {
 	payload := value[:en.Cases[i].Payload.Size]
 	if tagBits := en.tag[:en.SpareTagBits]; tagBits.get(value) != 0 {
 		payload = bytes.Clone(payload)
-		for _, position := range tagBits {
-			if int(position/8) < len(payload) {
-				payload[position/8] &^= 1 << (position % 8)
-			}
-		}
+		tagBits.clear(payload)
 	}
 	return payload
 }

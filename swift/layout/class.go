@@ -2,6 +2,7 @@ package layout
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/metadata"
@@ -47,7 +48,7 @@ func (e *Engine) object(t *demangle.Node) *Layout {
 	if c == nil {
 		return unknown(t, notFound(t))
 	}
-	if c.Nominal == nil || c.Nominal.Class == nil {
+	if !isClass(c) {
 		return unknown(t, name.String()+" is not a class")
 	}
 
@@ -69,8 +70,8 @@ func (e *Engine) object(t *demangle.Node) *Layout {
 	if l.isSlid() {
 		if l.Alignment > word {
 			l.Unknown = "the runtime realigns its fields, after those of its Objective-C ancestor"
-			for i := range l.Fields[2:] {
-				l.Fields[2+i].HasOffset = false
+			for i := ivarsIndex + 1; i < len(l.Fields); i++ {
+				l.Fields[i].HasOffset = false
 			}
 		}
 	} else if l.IsKnown() || e.isSwiftRooted(t) {
@@ -79,11 +80,13 @@ func (e *Engine) object(t *demangle.Node) *Layout {
 	return l
 }
 
+func isClass(c *metadata.Context) bool { return c != nil && c.Nominal != nil && c.Nominal.Class != nil }
+
 // subclass returns the start of the layout of a class that inherits from l.
 func (l *Layout) subclass(t *demangle.Node) *Layout {
 	sub := l.as(t)
 	sub.Kind, sub.Stored, sub.Disagrees = Object, nil, false
-	if sub.Fields = append([]Field(nil), l.Fields...); len(sub.Fields) == 0 {
+	if sub.Fields = slices.Clone(l.Fields); len(sub.Fields) == 0 {
 		sub.Fields = []Field{{Name: "(inherited)", HasOffset: true, Layout: l}}
 	}
 	return sub
@@ -96,7 +99,7 @@ func (e *Engine) Ancestry(class *demangle.Node) iter.Seq2[*demangle.Node, *metad
 	return func(yield func(*demangle.Node, *metadata.Context) bool) {
 		for range MaxDepth {
 			c := e.Declaration(class)
-			if c == nil || c.Nominal == nil || c.Nominal.Class == nil || c.Module() == metadata.ForeignModule {
+			if !isClass(c) || c.Module() == metadata.ForeignModule {
 				yield(class, nil)
 				return
 			}

@@ -13,11 +13,11 @@ import (
 
 // Limits that stop hostile metadata. A type past one has an unknown layout.
 const (
-	MaxDepth = 256     // values inside values
-	MaxSize  = 1 << 40 // bytes in one value
-	MaxTypes = 1 << 20 // that one Engine lays out
-	maxKey   = 32 << 10
-	maxSteps = 1 << 17 // of descent, for one answer
+	MaxDepth = 256      // values inside values
+	MaxSize  = 1 << 40  // bytes in one value
+	maxTypes = 1 << 20  // that one Engine lays out
+	maxKey   = 32 << 10 // bytes that spell one type
+	maxSteps = 1 << 17  // of descent, for one answer
 )
 
 // A Library is somewhere that declarations can be found. A [metadata.Catalog] is one.
@@ -92,7 +92,7 @@ func (e *Engine) of(t *demangle.Node) *Layout {
 	case l != nil:
 	case seen:
 		return unknown(t, "it contains itself")
-	case len(e.key) > maxKey || len(e.byKey) == MaxTypes || !e.descend():
+	case len(e.key) > maxKey || len(e.byKey) == maxTypes || !e.descend():
 		e.steps = maxSteps
 		return unknown(t, "it is past the limits on nesting and size")
 	default:

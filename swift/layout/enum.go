@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"math"
 	"slices"
 
 	"github.com/bonnet/bonnet/swift/demangle"
@@ -101,7 +102,7 @@ func (e *Engine) payload(f metadata.Field, b bindings) *Layout {
 	if f.IsIndirect {
 		return e.of(builtinType("NativeObject"))
 	}
-	return e.stored(f.Type, b)
+	return e.member(f.Type, b)
 }
 
 func (l *Layout) singleton() {
@@ -109,7 +110,7 @@ func (l *Layout) singleton() {
 	en.Strategy = Singleton
 	if payload := en.Cases[0].Payload; payload != nil {
 		l.setInhabitants(payload.inhabitants)
-		l.spare = spareBits{slices.Repeat([]byte{0xff}, int(payload.Size)), payload.spare.uncertain}
+		l.spare = spareBits{fullMask(payload.Size), payload.spare.uncertain}
 		payload.clearUsedBits(l.spare.mask)
 	}
 }
@@ -150,67 +151,11 @@ func (l *Layout) singlePayload() {
 	}
 }
 
-// commonSpareBits returns the bits that none of an enum's payloads uses.
-func (e *Engine) commonSpareBits(l *Layout, c *metadata.Context) []byte {
-	en := l.Enum
-	// The runtime knows nothing of spare bits, so an enum that it may have to lay
-	// out has none. Nor has one that is always handled in memory.
-	if c.Nominal.HasRuntimePayloadSize || l.addressOnly {
-		return make([]byte, en.PayloadSize)
-	}
-	// All instances of a generic enum agree, so its arguments lend it none.
-	generic := bindings{params: c.Params}
-	for _, p := range c.Params {
-		generic.args = append(generic.args, marked(p, allClassBound))
-	}
-	common := slices.Repeat([]byte{0xff}, int(en.PayloadSize))
-	for i, f := range c.Nominal.Fields[:en.numPayloads] {
-		payload := en.Cases[i].Payload
-		if declared := e.payload(f, generic); declared.IsKnown() && declared.Size == payload.Size {
-			payload = declared
-		}
-		payload.clearUsedBits(common)
-		en.unconfirmed = en.unconfirmed || payload.spare.uncertain
-	}
-	if en.unconfirmed {
-		en.unconfirmed = !e.recordedSpareBits(c, common)
-	}
-	return common
-}
-
-// A spareBitsRecorder is a Library that was compiled, and so may list the spare
-// bits of its enums.
-type spareBitsRecorder interface {
-	SpareBits(name *demangle.Node) (metadata.SpareBits, bool)
-}
-
-// recordedSpareBits fills mask with the spare bits that the compiler found in an
-// enum's payloads, and reports whether it recorded them.
-func (e *Engine) recordedSpareBits(c *metadata.Context, mask []byte) bool {
-	for library := range e.libraries {
-		if library.Declaration(c.Tree) != c {
-			continue
-		}
-		recorder, ok := library.(spareBitsRecorder)
-		if !ok {
-			return false
-		}
-		spare, ok := recorder.SpareBits(c.Tree)
-		if !ok || spare.Offset+len(spare.Mask) > len(mask) {
-			return false
-		}
-		clear(mask)
-		copy(mask[spare.Offset:], spare.Mask)
-		return true
-	}
-	return false
-}
-
 func (l *Layout) multiPayload(common []byte) {
 	en := l.Enum
-	en.Strategy, en.number = MultiPayload, maskField(common, 0xff, maxNumberBits)
+	en.Strategy, en.number = MultiPayload, maskField(common, clearBits, maxNumberBits)
 	tags := uint64(en.numPayloads) + en.tagsFor(len(en.Cases)-en.numPayloads)
-	spare, bits := maskField(common, 0, -1), bitsFor(tags)
+	spare, bits := maskField(common, setBits, math.MaxInt), bitsFor(tags)
 
 	// The tag's low bits are the highest spare bits. Any more go in tag bytes.
 	en.SpareTagBits = min(bits, len(spare))
@@ -219,9 +164,7 @@ func (l *Layout) multiPayload(common []byte) {
 	en.tag = slices.Concat(spare[len(unused):], byteField(en.PayloadSize, en.TagBytes))
 
 	l.spare.mask = slices.Concat(common, highMask(en.TagBytes, bits-en.SpareTagBits))
-	for _, position := range en.tag[:en.SpareTagBits] {
-		l.spare.mask[position/8] &^= 1 << (position % 8)
-	}
+	en.tag[:en.SpareTagBits].clear(l.spare.mask)
 
 	// Inhabitants use the lowest 32 of the spare bits and tag bytes.
 	const width = 32

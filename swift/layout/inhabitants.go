@@ -1,5 +1,7 @@
 package layout
 
+import "encoding/binary"
+
 // inhabitants are the bit patterns that are no valid value of a type.
 type inhabitants struct {
 	count uint32
@@ -20,6 +22,7 @@ type inhabitantCode interface {
 	index(value []byte) uint64
 }
 
+// validValue is an index beyond any count of inhabitants.
 const validValue = 1 << 32
 
 func (l *Layout) setInhabitants(in inhabitants) { l.inhabitants, l.ExtraInhabitants = in, in.count }
@@ -71,7 +74,7 @@ func (flagged) index(value []byte) uint64 {
 	if value[word]&1 == 0 {
 		return validValue
 	}
-	return littleEndian(value[:4])
+	return uint64(binary.LittleEndian.Uint32(value))
 }
 
 // descending inhabitants count down from all ones, over the spare bits and tag

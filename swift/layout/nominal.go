@@ -2,7 +2,6 @@ package layout
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/metadata"
@@ -42,20 +41,6 @@ func (e *Engine) nominal(t *demangle.Node) *Layout {
 	l.Declaration = c
 	e.reconcile(l, stored)
 	return l
-}
-
-// isForeignObject reports whether a C type that has no descriptor is a reference.
-// A typedef keeps its name in Swift only if it names a struct or an enum, which
-// the compiler measures, a class of Core Foundation, or a typed wrapper. One that
-// wraps an object, as NSNotificationName does, has an object's extra inhabitants.
-func (e *Engine) isForeignObject(name *demangle.Node, stored *metadata.StoredLayout) bool {
-	switch {
-	case !e.target.ObjC || name.Kind != demangle.TypeAlias:
-		return false
-	case stored == nil:
-		return strings.HasSuffix(name.Child(1).Text, "Ref")
-	}
-	return stored.Size == word && stored.ExtraInhabitants == e.reference(name, anyObject).ExtraInhabitants
 }
 
 func (e *Engine) storedLayout(name *demangle.Node) *metadata.StoredLayout {
@@ -107,7 +92,7 @@ func (e *Engine) valueType(t *demangle.Node, c *metadata.Context) *Layout {
 func (e *Engine) fields(c *metadata.Context, b bindings, owner *demangle.Node) []Field {
 	fields := make([]Field, len(c.Nominal.Fields))
 	for i, f := range c.Nominal.Fields {
-		fields[i] = Field{Name: f.Name, Layout: e.stored(f.Type, b), Owner: owner}
+		fields[i] = Field{Name: f.Name, Layout: e.member(f.Type, b), Owner: owner}
 	}
 	return fields
 }
@@ -128,16 +113,5 @@ func (e *Engine) rawLayout(t *demangle.Node, c *metadata.Context, b bindings) *L
 	l := record(t, Struct, []Field{{Name: "value", Layout: e.of(like)}})
 	l.IsTrivial, l.addressOnly = false, true
 	l.setInhabitants(inhabitants{})
-	return l
-}
-
-// foreign lists what Swift knows of the fields of a C type. They are laid out by
-// C's rules, and bit-fields and unions are not among them, so the figures can
-// only come from the compiler.
-func (e *Engine) foreign(t *demangle.Node, c *metadata.Context) *Layout {
-	l := unknown(t, "it is imported from C")
-	if c.Kind == metadata.KindStruct {
-		l.Kind, l.Fields = Struct, e.fields(c, bindings{}, nil)
-	}
 	return l
 }

@@ -7,8 +7,11 @@ import (
 	"github.com/bonnet/bonnet/swift/metadata"
 )
 
-// ivarsField stands for all that a class in Objective-C adds to its isa.
-const ivarsField = "(instance variables)"
+// ivarsField stands for all that a class in Objective-C adds to its isa, and follows that.
+const (
+	ivarsField = "(instance variables)"
+	ivarsIndex = 1
+)
 
 // objcObject lays out an instance of a class that is written in Objective-C.
 func (e *Engine) objcObject(t *demangle.Node, isa Field) *Layout {
@@ -31,4 +34,6 @@ func (e *Engine) objcObject(t *demangle.Node, isa Field) *Layout {
 
 // isSlid reports whether the runtime moves an object's fields from where the
 // compiler put them.
-func (l *Layout) isSlid() bool { return len(l.Fields) > 1 && l.Fields[1].Name == ivarsField }
+func (l *Layout) isSlid() bool {
+	return len(l.Fields) > ivarsIndex && l.Fields[ivarsIndex].Name == ivarsField
+}

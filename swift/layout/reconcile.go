@@ -102,7 +102,9 @@ func adopt(l *Layout, stored *metadata.StoredLayout) {
 	isForeign := metadata.ModuleOf(l.Type) == metadata.ForeignModule
 	l.Partial, l.Unknown = l.Unknown, ""
 	l.Size, l.Alignment, l.IsBitwiseTakable = stored.Size, stored.Alignment, stored.IsBitwiseTakable
-	l.IsTrivial = stored.IsTrivial || !stored.KnowsTrivial && isForeign && stored.ExtraInhabitants <= 1<<8
+	// A C type that holds an object has a pointer's extra inhabitants, far more than a byte has values.
+	holdsNoObject := isForeign && stored.ExtraInhabitants <= 1<<8
+	l.IsTrivial = stored.IsTrivial || !stored.KnowsTrivial && holdsNoObject
 	l.IsCopyable = !stored.IsNoncopyable
 	l.Enum, l.spare, l.addressOnly = nil, spareBits{uncertain: true}, !stored.IsBitwiseTakable
 	l.setInhabitants(inhabitants{count: stored.ExtraInhabitants})
@@ -124,34 +126,5 @@ func adopt(l *Layout, stored *metadata.StoredLayout) {
 	}
 	if isForeign {
 		completeForeign(l)
-	}
-}
-
-// completeForeign finishes the layout of a C type. One with a single field that
-// fills it, such as a typed wrapper of NSString, is as that field is.
-func completeForeign(l *Layout) {
-	if l.Declaration != nil && l.Declaration.Kind == metadata.KindEnum { // an integer that may hold any value
-		l.Kind, l.Partial, l.spare = Builtin, "", spareBits{mask: []byte{}}
-		return
-	}
-	if len(l.Fields) == 1 {
-		only := l.Fields[0]
-		if only.Layout.IsKnown() && only.Layout.Size == l.Size && only.Layout.ExtraInhabitants == l.ExtraInhabitants {
-			whole := record(l.Type, Struct, []Field{{Name: only.Name, Layout: only.Layout}})
-			whole.Declaration, whole.Stored, whole.Alignment = l.Declaration, l.Stored, l.Alignment
-			*l = *whole
-			return
-		}
-	}
-	covered := uint64(0)
-	for _, f := range l.Fields {
-		if f.HasOffset && f.Layout.IsKnown() && f.Offset == alignUp(covered, f.Layout.Alignment) {
-			covered = f.Offset + f.Layout.Size
-		}
-	}
-	if len(l.Fields) > 0 && alignUp(covered, l.Alignment) == l.Size && l.Fields[len(l.Fields)-1].HasOffset {
-		l.Partial, l.spare.mask = "", []byte{}
-	} else {
-		l.Partial = "it is imported from C, and the file does not describe its inside"
 	}
 }
