@@ -91,7 +91,7 @@ func (e *encoder) value(l *layout.Layout, dst []byte) error {
 		return e.array(e.engine.Of(metadata.Unwrap(l.Type).Child(1).Child(0)), dst)
 	case convention.IsPointer(l.Type):
 		return e.pointer(l, dst)
-	case l.Kind == layout.Reference && l.Ownership == layout.Strong, l.Kind == layout.Existential && l.Fields[0].Name == layout.ObjectField && len(l.Fields) == 1:
+	case isBareReference(l):
 		return e.object(l, dst)
 	case name != "": // its fields are private, and have invariants
 	case l.Kind == layout.Enum && l.Enum != nil:
@@ -100,6 +100,14 @@ func (e *encoder) value(l *layout.Layout, dst []byte) error {
 		return e.record(l, dst)
 	}
 	return fmt.Errorf("no literal makes a %s", l.Type)
+}
+
+// isBareReference reports whether a value of l is one strong reference, with no witness table.
+func isBareReference(l *layout.Layout) bool {
+	if l.Kind == layout.Existential {
+		return len(l.Fields) == 1 && l.Fields[0].Name == layout.ObjectField
+	}
+	return l.Kind == layout.Reference && l.Ownership == layout.Strong
 }
 
 func (e *encoder) number(name string, dst []byte) (isNumber bool, err error) {
@@ -129,6 +137,7 @@ func (e *encoder) number(name string, dst []byte) (isNumber bool, err error) {
 	return true, err
 }
 
+// text takes a string, which needs no quotes if it is the whole literal.
 func (e *encoder) text() (string, error) {
 	if e.isWhole() && !strings.HasPrefix(e.rest, `"`) {
 		e.rest = ""
@@ -199,8 +208,8 @@ func mark(l *layout.Layout, i int, dst []byte) error {
 	if !ok {
 		return fmt.Errorf("the tags of %s are not known", l.Type)
 	}
-	for i, mask := range pattern.Mask {
-		dst[i] = dst[i]&^mask | pattern.Bits[i]
+	for at, mask := range pattern.Mask {
+		dst[at] = dst[at]&^mask | pattern.Bits[at]
 	}
 	return nil
 }
@@ -232,7 +241,10 @@ func (e *encoder) record(l *layout.Layout, dst []byte) error {
 
 // array makes storage that is never unique, so whoever changes the array copies it first.
 func (e *encoder) array(element *layout.Layout, dst []byte) error {
-	if !element.IsKnown() || !e.take("[") {
+	if !element.IsKnown() {
+		return fmt.Errorf("the layout of its elements is not known: %s", element.Unknown)
+	}
+	if !e.take("[") {
 		return e.expected("its elements in brackets")
 	}
 	var elements []byte

@@ -25,7 +25,8 @@ func (nowhere) Function(string, *demangle.Node) (memory.Address, error) { return
 func (nowhere) CheckObject(memory.Address, *demangle.Node) error        { return errEmpty }
 func (nowhere) ImmortalArray() ([]byte, error)                          { return make([]byte, 16), nil }
 
-var engine = layout.NewEngine(layout.Target{SpareBits: 0xff00000000000007, LeastPointer: 4096}, slices.Values([]layout.Library{frozen.Linux()}))
+var engine = layout.NewEngine(layout.Target{SpareBits: 0xff00000000000007, LeastPointer: 4096},
+	slices.Values([]layout.Library{frozen.Linux()}))
 
 func encode(mangledType, text string) (*literal.Value, error) {
 	t, err := new(demangle.Demangler).ParseType(mangledType, nil)
@@ -48,11 +49,20 @@ func TestRefusals(t *testing.T) {
 		{"SaySiG", "[1", "a comma or ]"},
 		{"Si1x_Si1yt", "(y: 1, x: 2)", "the next field is x"},
 		{"SDyS2iG", "[1: 2]", "no literal makes"},
+		{"Say3App4LostVG", "[1]", "its elements is not known"},
 		{"SV", "nil", "not optional"},
 		{"SnySiG", "(2, 1)", "no literal makes"},
 	} {
 		if _, err := encode(c[0], c[1]); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("%q as %s: got %v, want %q", c[1], c[0], err, c[2])
+		}
+	}
+}
+
+func TestLeadingZerosAreDecimal(t *testing.T) {
+	for text, want := range map[string]int8{"010": 10, "+010": 10, "-010": -10, "0_9": 9, "0o10": 8, "+0x10": 16} {
+		if v, err := encode("s4Int8V", text); err != nil || int8(v.Bytes[0]) != want {
+			t.Errorf("%s: got %v, %v; want %d", text, v, err, want)
 		}
 	}
 }

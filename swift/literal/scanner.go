@@ -57,8 +57,8 @@ func (s *scanner) label() string {
 // integer takes one, and spells it for strconv, to which a leading zero means octal.
 func (s *scanner) integer() string {
 	sign, word := "", s.word()
-	if digits, ok := strings.CutPrefix(word, "-"); ok {
-		sign, word = "-", digits
+	if strings.HasPrefix(word, "-") || strings.HasPrefix(word, "+") {
+		sign, word = word[:1], word[1:]
 	}
 	for len(word) > 1 && word[0] == '0' && strings.IndexByte("0123456789_", word[1]) >= 0 {
 		word = strings.TrimLeft(word[1:], "_")
