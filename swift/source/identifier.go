@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/bonnet/bonnet/swift/demangle"
+	"github.com/bonnet/bonnet/swift/metadata"
 )
 
 // Name returns the text of a declaration's name node, and whether the
@@ -24,6 +25,18 @@ func Name(n *demangle.Node) (name string, private bool) {
 		return name + "_related_" + n.Child(0).Text, false
 	}
 	return n.Text, false
+}
+
+// StdlibName returns the name of the standard library's top-level declaration
+// that the type n is, such as "Optional", or "".
+func StdlibName(n *demangle.Node) string {
+	if n = metadata.Unwrap(n); metadata.IsBound(n) {
+		n = metadata.Unwrap(n.Child(0))
+	}
+	if !metadata.IsDeclaration(n) || n.Child(0).Kind != demangle.Module || n.Child(0).Text != "Swift" {
+		return ""
+	}
+	return n.Child(1).Text
 }
 
 // Identifier returns name, between backticks if it is not a plain identifier.

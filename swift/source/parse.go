@@ -3,7 +3,6 @@ package source
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/metadata"
@@ -11,8 +10,8 @@ import (
 
 // Limits on a type expression. Real ones stay far below them.
 const (
-	MaxTypeLength = 64 << 10 // bytes
-	MaxTypeDepth  = 200      // types inside types
+	maxTypeLength = 64 << 10 // bytes
+	maxTypeDepth  = 200      // types inside types
 )
 
 // A Resolver returns what a dotted name stands for: a declaration with no generic
@@ -24,10 +23,12 @@ type Resolver func(name string) (*demangle.Node, error)
 // ParseType returns the tree of a type as it is written in source, by [Scope.Type]
 // or by swift-demangle. The root is a Type. Sugar, Any, AnyObject, Void and
 // Builtin's types need no resolving. An error is a [*ParseError].
+//
+// It refuses a text of more than 64 KiB, and a type that nests more than 200 deep.
 func ParseType(text string, resolve Resolver) (*demangle.Node, error) {
 	p := parser{scanner: scanner{text: text}, resolve: resolve}
-	if len(text) > MaxTypeLength {
-		p.fail("the type is longer than %d bytes", MaxTypeLength)
+	if len(text) > maxTypeLength {
+		p.fail("the type is longer than %d bytes", maxTypeLength)
 	}
 	t := p.typ()
 	if p.skipSpace(); p.rest() != "" {
@@ -61,8 +62,8 @@ func typeOf(n *demangle.Node) *demangle.Node { return node(demangle.Type, n) }
 
 // nest accounts for one more level, until the enclosing typ returns.
 func (p *parser) nest() {
-	if p.depth++; p.depth > MaxTypeDepth {
-		p.fail("the type nests more than %d deep", MaxTypeDepth)
+	if p.depth++; p.depth > maxTypeDepth {
+		p.fail("the type nests more than %d deep", maxTypeDepth)
 	}
 }
 
@@ -223,29 +224,4 @@ func (p *parser) integer() *demangle.Node {
 		return &demangle.Node{Kind: demangle.NegativeInteger, Index: uint64(value)}
 	}
 	return &demangle.Node{Kind: demangle.Integer, Index: uint64(value)}
-}
-
-// composition reads "P & Q", or a type on its own.
-func (p *parser) composition() *demangle.Node {
-	var c composed
-	for first := true; first || p.accept("&"); first = false {
-		if p.accept("~") {
-			c.suppress(p)
-			continue
-		}
-		start := p.at
-		t := p.postfix()
-		if p.skipSpace(); first && !strings.HasPrefix(p.rest(), "&") {
-			return t
-		}
-		// swift-demangle puts no parentheses in "(P & Q).Type".
-		if !first && t.Kind == demangle.ExistentialMetatype && c.add(metadata.Unwrap(t.Child(0))) {
-			return node(demangle.ExistentialMetatype, typeOf(c.existential()))
-		}
-		if !c.add(t) {
-			p.at = start
-			p.fail("only protocols and one class can be joined by &")
-		}
-	}
-	return c.existential()
 }

@@ -51,13 +51,12 @@ func (s *scanner) expected(what string) {
 func (s *scanner) skipSpace() {
 	for {
 		s.at += len(s.rest()) - len(strings.TrimLeft(s.rest(), " \t\r\n"))
-		if !strings.HasPrefix(s.rest(), "/*") {
+		comment, ok := strings.CutPrefix(s.rest(), "/*")
+		if !ok {
 			return
 		}
-		comment, _, closed := strings.Cut(s.rest(), "*/")
-		if s.at += len(comment); closed {
-			s.at += len("*/")
-		}
+		_, after, _ := strings.Cut(comment, "*/") // one that is not closed runs to the end
+		s.at = len(s.text) - len(after)
 	}
 }
 

@@ -42,6 +42,7 @@ var typeTexts = [][2]string{
 	{"[[Node!]]", "SaySay3App4NodeCSgGG"},
 	{"(Bool, x: Int)", "Sb_Si1xt"},
 	{"((Int))", "Si"},
+	{"/*/ a comment */ Int", "Si"},
 	{"Void", "yt"},
 	{"Any?", "ypSg"},
 	{"AnyObject", "yXl"},

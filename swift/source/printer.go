@@ -18,6 +18,9 @@ import (
 // subtrees, so a short hostile name could otherwise print for ever.
 const maxSteps = 100_000
 
+// bytesPerStep makes long names count against maxSteps too.
+const bytesPerStep = 16
+
 // A Scope says where the text will stand, which decides how names are spelled.
 // The zero Scope qualifies every name but the standard library's and C's.
 type Scope struct {
@@ -86,7 +89,7 @@ func (p *printer) text() string {
 }
 
 func (p *printer) write(s string) {
-	p.steps += len(s) / 16
+	p.steps += len(s) / bytesPerStep
 	if p.steps <= maxSteps {
 		p.out = append(p.out, s...)
 	}
@@ -192,16 +195,4 @@ func (p *printer) nominal(n *demangle.Node) {
 	default:
 		p.typ(n)
 	}
-}
-
-// StdlibName returns the name of the standard library's top-level declaration
-// that the type n is, such as "Optional", or "".
-func StdlibName(n *demangle.Node) string {
-	if n = metadata.Unwrap(n); metadata.IsBound(n) {
-		n = metadata.Unwrap(n.Child(0))
-	}
-	if !metadata.IsDeclaration(n) || n.Child(0).Kind != demangle.Module || n.Child(0).Text != "Swift" {
-		return ""
-	}
-	return n.Child(1).Text
 }

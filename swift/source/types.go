@@ -153,10 +153,7 @@ func (p *printer) bound(n *demangle.Node) {
 // operand writes a type that a postfix such as "?" will follow.
 func (p *printer) operand(n *demangle.Node) {
 	n = metadata.Unwrap(n)
-	loose := n != nil && (isFunction(n) || isExistential(n) && !isBareExistential(n) ||
-		n.Kind == demangle.ExistentialMetatype && !isBareExistential(metadata.Unwrap(n.Find(demangle.Type))) ||
-		n.Kind == demangle.OpaqueReturnType || n.Kind == demangle.OpaqueType || n.Kind == demangle.PackElement ||
-		p.isPack(n))
+	loose := n != nil && p.bindsLoosely(n)
 	if loose {
 		p.write("(")
 	}
@@ -164,6 +161,17 @@ func (p *printer) operand(n *demangle.Node) {
 	if loose {
 		p.write(")")
 	}
+}
+
+// bindsLoosely reports whether n is a function, or starts with a word such as "any" or "each".
+func (p *printer) bindsLoosely(n *demangle.Node) bool {
+	switch n.Kind {
+	case demangle.OpaqueReturnType, demangle.OpaqueType, demangle.PackElement:
+		return true
+	case demangle.ExistentialMetatype:
+		return !isBareExistential(metadata.Unwrap(n.Find(demangle.Type)))
+	}
+	return isFunction(n) || isExistential(n) && !isBareExistential(n) || p.isPack(n)
 }
 
 func (p *printer) tuple(n *demangle.Node) {
