@@ -26,7 +26,8 @@ type Description struct {
 type Describer struct {
 	Options   demangle.Options // How Swift names are printed.
 	Explain   bool             // Take each name apart.
-	SwiftOnly bool
+	SwiftOnly bool             // Leave other languages' names as they are.
+
 	// ExpectHaskell accepts a Haskell name that could as well be C's.
 	ExpectHaskell bool
 }

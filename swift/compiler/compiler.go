@@ -33,6 +33,9 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("swiftc: %v\n%s", e.Err, e.Diagnostics) }
 
+// Unwrap returns how the compiler ended.
+func (e *Error) Unwrap() error { return e.Err }
+
 // A Source is a file to compile, with -O unless its flags say otherwise.
 type Source struct {
 	Path  string

@@ -32,7 +32,8 @@ func TestListingKeepsWhatMatches(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if text := listing.Text; !strings.Contains(text, want) || !strings.Contains(text, "App.measureShape(App.Shape)") || strings.Contains(text, "Square") {
+		text := listing.Text
+		if !strings.Contains(text, want) || !strings.Contains(text, "App.measureShape(App.Shape)") || strings.Contains(text, "Square") {
 			t.Errorf("the %s is\n%s", stage, text)
 		}
 	}

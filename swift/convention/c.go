@@ -13,7 +13,10 @@ import (
 )
 
 var (
-	numbers  = []string{"Int", "Int8", "Int16", "Int32", "Int64", "UInt", "UInt8", "UInt16", "UInt32", "UInt64", "Bool", "Float", "Double"}
+	numbers = []string{
+		"Int", "Int8", "Int16", "Int32", "Int64", "UInt", "UInt8", "UInt16", "UInt32", "UInt64",
+		"Bool", "Float", "Double",
+	}
 	pointers = []string{"UnsafePointer", "UnsafeMutablePointer", "UnsafeRawPointer", "UnsafeMutableRawPointer", "OpaquePointer"}
 
 	// aliases are Swift's names for C's types, on x86-64 Linux.

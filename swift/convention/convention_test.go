@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/internal/testenv"
+	"github.com/bonnet/bonnet/internal/testenv/opened"
 	"github.com/bonnet/bonnet/program"
 	"github.com/bonnet/bonnet/swift/convention"
 	"github.com/bonnet/bonnet/swift/demangle"
@@ -73,12 +73,7 @@ func shapeInIR(result, params string) (want shape) {
 
 func TestSignaturesMatchTheCompiler(t *testing.T) {
 	fixture := testenv.Fixture{Sources: []string{"testdata/signatures.swift"}, Kind: testenv.Library}
-	p, err := program.Open(testenv.Build(t, fixture), image.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer p.Close()
-	engine := p.Layouts(program.Search{})
+	engine := opened.Program(t, testenv.Build(t, fixture)).Layouts(program.Search{})
 	defer engine.Close()
 	fixture.Kind = testenv.IR
 	ir, err := os.ReadFile(testenv.Build(t, fixture))
@@ -86,7 +81,8 @@ func TestSignaturesMatchTheCompiler(t *testing.T) {
 		t.Fatal(err)
 	}
 	placed := 0
-	for _, m := range regexp.MustCompile(`(?m)^define .*swift(?:tail)?cc (.*) @"(\$s[^"]*)"\((.*)\) #`).FindAllStringSubmatch(string(ir), -1) {
+	definition := regexp.MustCompile(`(?m)^define .*swift(?:tail)?cc (.*) @"(\$s[^"]*)"\((.*)\) #`)
+	for _, m := range definition.FindAllStringSubmatch(string(ir), -1) {
 		tree, err := demangle.Parse(m[2])
 		if err != nil {
 			t.Fatal(err)

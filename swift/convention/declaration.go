@@ -36,7 +36,11 @@ const (
 	theType
 )
 
-var errGeneric = errors.New("it is generic")
+var (
+	errGeneric     = errors.New("it is generic")
+	errAsync       = errors.New("it is async")
+	errNoSignature = errors.New("its name does not give its signature")
+)
 
 // declare reads a symbol's tree.
 func declare(global *demangle.Node) (*declaration, error) {
@@ -61,11 +65,6 @@ func declare(global *demangle.Node) (*declaration, error) {
 	return d, d.entity(global.Child(0))
 }
 
-var (
-	errAsync       = errors.New("it is async")
-	errNoSignature = errors.New("its name does not give its signature")
-)
-
 func (d *declaration) entity(n *demangle.Node) error {
 	if n == nil {
 		return errNoSignature
@@ -78,7 +77,8 @@ func (d *declaration) entity(n *demangle.Node) error {
 	case demangle.DispatchThunk:
 		return d.entity(n.Child(0))
 	case demangle.ProtocolWitness:
-		d.conformer, d.hidden = metadata.Unwrap(n.Child(0).Child(0)), "it is a protocol witness, which also takes its type and its table"
+		d.conformer = metadata.Unwrap(n.Child(0).Child(0))
+		d.hidden = "it is a protocol witness, which also takes its type and its table"
 		return d.entity(n.Child(1))
 	case demangle.ExplicitClosure, demangle.ImplicitClosure, demangle.PartialApplyForwarder:
 		return errors.New("it is a closure, whose name does not say which of its arguments go by address")

@@ -39,10 +39,11 @@ func (d *declaration) place(e *layout.Engine) (s *Signature, err error) {
 	}
 	var a allocator
 	for _, p := range d.params {
-		v := Value{Name: p.name, Layout: e.Of(p.typ), IsInOut: p.isInOut, IsOwned: p.isOwned}
 		if isGeneric(p.typ) {
 			return nil, errGeneric
-		} else if err := a.pass(&v); err != nil {
+		}
+		v := Value{Name: p.name, Layout: e.Of(p.typ), IsInOut: p.isInOut, IsOwned: p.isOwned}
+		if err := a.pass(&v); err != nil {
 			return nil, fmt.Errorf("its argument of type %s cannot be placed: %w", p.typ, err)
 		}
 		s.Params = append(s.Params, v)
@@ -120,7 +121,10 @@ func (d *declaration) placeSelf(e *layout.Engine, s *Signature, a *allocator, ow
 // isGeneric reports whether t mentions a generic parameter or an opaque type.
 func isGeneric(t *demangle.Node) (found bool) {
 	metadata.Rewrite(t, func(n *demangle.Node) *demangle.Node {
-		found = found || n.Kind == demangle.DependentGenericParamType || n.Kind == demangle.OpaqueReturnType || n.Kind == demangle.OpaqueType
+		switch n.Kind {
+		case demangle.DependentGenericParamType, demangle.OpaqueReturnType, demangle.OpaqueType:
+			found = true
+		}
 		return n
 	})
 	return found

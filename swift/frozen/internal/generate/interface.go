@@ -8,8 +8,8 @@ import (
 // readInterface returns the path of each type and protocol that a module's
 // interface declares, and whether its stored properties are fixed for ever.
 func readInterface(module, source string) map[string]bool {
-	declaration := regexp.MustCompile(
-		`^( *)(?:@.* )?(?:extension ([\w.]+)|(?:final )?(?:public|open|internal) (?:final )?(?:struct|enum|class|actor|protocol) (\w+)(?:[ <]))`)
+	const nominal = `(?:final )?(?:public|open|internal) (?:final )?(?:struct|enum|class|actor|protocol) (\w+)[ <]`
+	declaration := regexp.MustCompile(`^( *)(?:@.* )?(?:extension ([\w.]+)|` + nominal + `)`)
 	const indent = 2
 	isFrozen := map[string]bool{}
 	scopes := []string{module}
@@ -18,9 +18,10 @@ func readInterface(module, source string) map[string]bool {
 		attributes += line
 		m := declaration.FindStringSubmatch(line)
 		if m != nil {
-			scopes = scopes[:min(1+len(m[1])/indent, len(scopes))]
-			path := abiPath(m[2])
-			if name := m[3]; name != "" {
+			margin, extended, name := m[1], m[2], m[3]
+			scopes = scopes[:min(1+len(margin)/indent, len(scopes))]
+			path := abiPath(extended)
+			if name != "" {
 				path = abiPath(scopes[len(scopes)-1] + "." + name)
 				isFrozen[path] = strings.Contains(attributes, "@frozen") || strings.Contains(attributes, "@_fixed_layout")
 			}
