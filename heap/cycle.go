@@ -24,6 +24,7 @@ type Cycle struct {
 	Example memory.Address `json:"example"`
 	Steps   []Step         `json:"steps"`
 	// OtherLinks are the references among the objects that the steps do not take.
+	// Where a waiting task is among them, they are only those of the program's own types.
 	OtherLinks []Link `json:"other_links"`
 
 	Members []TypeRow `json:"members"`
@@ -100,10 +101,9 @@ func compareLinks(a, b link) int {
 }
 
 func (h *Heap) cycle(g *linked, c *cause) Cycle {
-	// Starting at a declared type, and by name, makes a shape read the same in every run.
-	const undeclared = graph.Storage | graph.Closure
+	// Starting at one of the program's own types, and by name, makes a shape read the same in every run.
 	start := slices.MinFunc(c.knot.Members, func(a, b graph.Object) int {
-		return cmp.Or(cmp.Compare(g.Type(a).Traits&undeclared, g.Type(b).Traits&undeclared),
+		return cmp.Or(cmp.Compare(g.Type(a).Traits, g.Type(b).Traits),
 			cmp.Compare(g.Type(a).Name, g.Type(b).Name), cmp.Compare(a, b))
 	})
 	edges := c.knot.ShortestCycle(start)
@@ -124,14 +124,20 @@ func (h *Heap) cycle(g *linked, c *cause) Cycle {
 		}
 		from = e.To
 	}
+	// How the runtime ties a task to what it waits for is nothing that a program can change.
+	hasTask := slices.ContainsFunc(c.links, func(l link) bool { return g.Types[l.from].Traits&graph.Frames != 0 })
 	for _, l := range c.links {
-		if !slices.Contains(taken, l) {
+		if !slices.Contains(taken, l) && (!hasTask || g.Types[l.from].Traits == 0) {
 			r.OtherLinks = append(r.OtherLinks, Link{g.Types[l.from].Name, g.Labels.Name(l.label), g.Types[l.to].Name})
 		}
 	}
-	r.Advice = h.advice(g, c.knot, taken)
+	if r.Advice = stuckTaskAdvice; !hasTask {
+		r.Advice = h.advice(g, c.knot, taken)
+	}
 	return r
 }
+
+const stuckTaskAdvice = "A task waits, and nothing alive can wake it. Resume its continuation, finish its stream, or cancel it."
 
 // mostCuts bounds the links that are tried, as each try reads the whole knot.
 const mostCuts = 12

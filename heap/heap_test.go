@@ -12,6 +12,7 @@ import (
 
 	"github.com/bonnet/bonnet/heap"
 	"github.com/bonnet/bonnet/heap/graph"
+	"github.com/bonnet/bonnet/memory"
 )
 
 // A toy is a language whose objects all take 16 bytes.
@@ -221,4 +222,54 @@ func ExampleHeap_Instances() {
 	nodes, _ := heap.New("Toy", &program).Instances("Node", 500, 2)
 	fmt.Println(nodes.Total.Count, nodes.Type, nodes.Objects[0].Address, nodes.Objects[1].Address)
 	// Output: 1000 App.Node 0x1f50 0x1f60
+}
+
+// tangle returns a chain of n types, each of which also holds one more. Nothing in it folds.
+func tangle(n int) *toy {
+	var program toy
+	above := program.add("Top")
+	program.global(above)
+	for i := range n {
+		link := program.add(fmt.Sprint("Link", i))
+		program.set(above, "next", link)
+		program.set(link, "leaf", program.add(fmt.Sprint("Leaf", i)))
+		above = link
+	}
+	return &program
+}
+
+func TestADeepTreeCanBeFollowedToItsEnd(t *testing.T) {
+	const links, rows = 2000, 50
+	owners := must(tangle(links).heap().Owners())
+	var node *heap.Node
+	for under, depth := memory.Address(0), 0; node == nil || node.Rest.Rows > 0; under = node.Example {
+		top := must(owners.Top(under, rows))
+		expect(t, top.Total, objects(2*links+1))
+		before := depth
+		for node, depth = top.Children[0], 1; len(node.Children) > 0; node, depth = node.Children[0], depth+1 {
+			sum := node.Count + node.Rest.Count
+			for _, child := range node.Children {
+				sum += child.Retained.Count
+			}
+			expect(t, sum, node.Retained.Count)
+		}
+		if depth <= before || depth > 256 {
+			t.Fatalf("looking under %v led from depth %d to %d", under, before, depth)
+		}
+	}
+}
+
+func BenchmarkOwnersOfManyTypes(b *testing.B) {
+	h := tangle(100_000).heap()
+	owners := must(h.Owners())
+	b.Run("fold", func(b *testing.B) {
+		for b.Loop() {
+			must(h.Owners())
+		}
+	})
+	b.Run("under", func(b *testing.B) {
+		for b.Loop() {
+			must(owners.Top(200*16, 2000))
+		}
+	})
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/bonnet/bonnet/heap"
 	"github.com/bonnet/bonnet/inspect"
+	"github.com/bonnet/bonnet/internal/testenv"
 	"github.com/bonnet/bonnet/process"
 	"github.com/bonnet/bonnet/value"
 )
@@ -33,4 +34,13 @@ func TestEveryTypeOfTheCensusCanBeInspected(t *testing.T) {
 			}
 		}
 	})
+}
+
+func BenchmarkInstances(b *testing.B) {
+	p := must(process.Snapshot(testenv.Start(b, buildSwift(b), nil, "list", "100000").PID, process.Options{}))
+	defer p.Close()
+	h := must(heap.Open(p, nil))
+	for b.Loop() {
+		must(h.Instances("App.Kept", 0, 0))
+	}
 }

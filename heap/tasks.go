@@ -9,7 +9,7 @@ import (
 	"github.com/bonnet/bonnet/memory"
 )
 
-// Tasks groups the tasks or threads of a runtime by their state and backtrace.
+// Tasks groups the tasks or threads of a runtime by their state, closure and backtrace.
 type Tasks struct {
 	Origin
 	Count  int         `json:"count"`
@@ -19,10 +19,11 @@ type Tasks struct {
 
 // A TaskGroup is the tasks that wait in one place.
 type TaskGroup struct {
-	Count  int      `json:"count"`
-	State  string   `json:"state"`
-	Frames []string `json:"frames"` // innermost first
-	Tasks  []Task   `json:"tasks"`
+	Count   int      `json:"count"`
+	State   string   `json:"state"`
+	Closure string   `json:"closure,omitempty"` // the type of what their closure captured
+	Frames  []string `json:"frames"`            // innermost first
+	Tasks   []Task   `json:"tasks"`
 }
 
 func (g TaskGroup) amount() Amount { return Amount{Count: g.Count} }
@@ -43,11 +44,11 @@ func (h *Heap) Tasks(limit int) *Tasks {
 	r := &Tasks{Count: len(tasks)}
 	groupOf := map[string]int{}
 	for _, t := range tasks {
-		key := t.State + "\x00" + strings.Join(t.Frames, "\x00")
+		key := t.State + "\x00" + t.Closure + "\x00" + strings.Join(t.Frames, "\x00")
 		i, seen := groupOf[key]
 		if !seen {
 			i, groupOf[key] = len(r.Groups), len(r.Groups)
-			group := TaskGroup{State: t.State, Frames: []string{}}
+			group := TaskGroup{State: t.State, Closure: strings.Clone(t.Closure), Frames: []string{}}
 			for _, frame := range t.Frames {
 				group.Frames = append(group.Frames, strings.Clone(frame))
 			}

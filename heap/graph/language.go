@@ -76,7 +76,7 @@ func (r Root) Edge() Edge { return Edge{r.To, uint32(r.Kind)} }
 // A Finding is memory that is reachable, but wasted.
 type Finding struct {
 	Kind    string // "slice", "pinned" or "thunks"
-	Summary string // what was found, without the count or bytes: "Substring that uses 12 B of 1 MiB"
+	Summary string // what was found, without the count or bytes: "Substring that uses 12 of the 65536 bytes in ..."
 	Advice  string // the usual cure, as a sentence
 	Count   int    // how many times
 	Bytes   uint64 // what the cure would free
@@ -89,6 +89,7 @@ type Task struct {
 	Address uint64
 	Name    string   // its label, if it has one
 	State   string   // such as "suspended" or "blocked on an MVar"
+	Closure string   // the type of what its closure captured, if that is known
 	Frames  []string // its backtrace, innermost first
 }
 

@@ -33,11 +33,13 @@ type Type struct {
 // Traits are what reports need to know of a type.
 type Traits uint8
 
-// The traits of a type.
+// The traits of a type. The higher their value, the less the type's name tells a user.
 const (
-	Storage Traits = 1 << iota // a buffer or a box, which has no field that a user declared
+	Library Traits = 1 << iota // a class that comes with the language
+	Storage                    // a buffer or a box, which has no field that a user declared
 	Closure                    // the values that a function captured
 	Foreign                    // a block that is not the language's; it carries edges, and stays out of the census
+	Frames                     // a foreign block that holds the frames of an unfinished task
 )
 
 // A Batch collects the objects that one goroutine finds. The zero value is empty.
@@ -77,6 +79,10 @@ func (s *Objects) Address(o Object) uint64 { return s.list.Start(int(o)) }
 
 // TypeID returns the index of an object's type.
 func (s *Objects) TypeID(o Object) TypeID { return TypeID(s.list.Tag(int(o))) }
+
+// Retype gives an object one of the first 65,536 types, for a language that knows it only by what points to it.
+// Nothing else may use the objects meanwhile.
+func (s *Objects) Retype(o Object, t TypeID) { s.list.SetTag(int(o), uint16(t)) }
 
 // Type returns an object's type.
 func (s *Objects) Type(o Object) *Type { return &s.Types[s.TypeID(o)] }

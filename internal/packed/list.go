@@ -67,6 +67,19 @@ func (l *List) Tag(i int) uint32 {
 	return 0
 }
 
+// SetTag changes the tag of extent i.
+func (l *List) SetTag(i int, tag uint16) {
+	g := &l.groups[uint(i)/groupSize]
+	if g.wide != nil {
+		g.wide[uint(i)%groupSize].Tag = uint32(tag)
+		return
+	}
+	if g.tags == nil {
+		g.tags = new([groupSize]uint16)
+	}
+	g.tags[uint(i)%groupSize] = tag
+}
+
 // At returns extent i.
 func (l *List) At(i int) Extent { return Extent{l.Start(i), l.Size(i), l.Tag(i)} }
 
@@ -82,7 +95,9 @@ func (l *List) Add(e Extent) {
 		l.groups = append(l.groups, group{base: e.Start, cells: new([groupSize]cell)})
 	}
 	g := &l.groups[len(l.groups)-1]
-	if offset := e.Start - g.base; g.cells != nil && offset%unit == 0 && offset/unit|e.Size|uint64(e.Tag) <= math.MaxUint16 {
+	offset := e.Start - g.base // before the base, it wraps and does not fit
+	fits := offset%unit == 0 && max(offset/unit, e.Size, uint64(e.Tag)) <= math.MaxUint16
+	if g.cells != nil && fits {
 		g.cells[slot] = cell{uint16(offset / unit), uint16(e.Size)}
 		if e.Tag != 0 {
 			if g.tags == nil {

@@ -200,6 +200,9 @@ func Tasks(w *Writer, r *heap.Tasks) {
 		w.Styled(Heading, Number(g.Count)+" x "+g.State)
 		w.Styled(Faint, "  "+strings.Join(ids, ", "))
 		w.EndLine()
+		if g.Closure != "" {
+			w.Line("  Each holds " + g.Closure)
+		}
 		for i, frame := range g.Frames {
 			w.Linef("  %2d  %s", i, frame)
 		}

@@ -16,11 +16,7 @@ const (
 
 // Leaks writes the cycles, the objects that nothing points to, the leaked types, and then the findings.
 func Leaks(w *Writer, r *heap.Leaks) {
-	if r.Total.Count == 0 {
-		w.Linef("No leaks among %s.", Count(r.Searched, "allocation", "allocations"))
-	} else {
-		w.Line(leakSummary(r))
-	}
+	w.Line(leakSummary(r))
 	for _, c := range r.Cycles {
 		cycle(w, c)
 	}
@@ -61,6 +57,12 @@ func Leaks(w *Writer, r *heap.Leaks) {
 }
 
 func leakSummary(r *heap.Leaks) string {
+	switch searched := Count(r.Searched, "allocation", "allocations"); {
+	case !r.Found():
+		return "No leaks among " + searched + "."
+	case r.Total.Count == 0:
+		return "Nothing is lost among " + searched + ", but some of them waste memory."
+	}
 	summary := Count(r.Total.Count, "leaked object", "leaked objects") + ", " + Bytes(r.Total.Bytes)
 	if kinds := len(r.Cycles) + r.RestCycles.Rows; kinds > 0 {
 		summary += ", with " + Count(kinds, "kind of cycle", "kinds of cycle")

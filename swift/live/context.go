@@ -79,7 +79,7 @@ func (c *captures) describe() string {
 	}
 	names := make([]string, len(c.types))
 	for i, t := range c.types {
-		names[i] = t.String()
+		names[i] = asInSource(t).String()
 	}
 	return "(captures: " + strings.Join(names, ", ") + ")"
 }

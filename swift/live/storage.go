@@ -18,6 +18,7 @@ type tailKind uint8
 const (
 	noTail tailKind = iota
 	arrayTail
+	dequeTail
 	setTail
 	dictionaryTail
 	stringTail
@@ -30,6 +31,8 @@ func tailOf(c *metadata.Context) tailKind {
 	switch c.Name {
 	case "_ContiguousArrayStorage":
 		return arrayTail
+	case "_DequeBuffer": // an AsyncStream's pending elements
+		return dequeTail
 	case "_SetStorage":
 		return setTail
 	case "_DictionaryStorage":
@@ -52,7 +55,15 @@ const (
 	columnsOffset = 48 // a pointer to each column, then the bitmap of occupied buckets
 )
 
-// Storage is the tail of the object behind an Array, a Set, a Dictionary or a String.
+// A _DequeBufferHeader, in the concurrency library's Deque folder. The elements follow it, in a ring.
+const (
+	dequeCapacityOffset = 16
+	dequeCountOffset    = 24
+	dequeFirstOffset    = 32
+	dequeElementsOffset = 40
+)
+
+// Storage is the tail of the object behind an Array, a Set, a Dictionary, a String or an AsyncStream.
 type Storage struct {
 	Count, Capacity uint64
 
@@ -67,8 +78,9 @@ type Storage struct {
 	// Size is that of the whole object, its tail included.
 	Size uint64
 
+	first    uint64 // the slot of the first element of a ring
 	buckets  uint64
-	occupied []byte // a bit for each bucket; nil if the first Count are in use
+	occupied []byte // a bit for each bucket; nil if Count slots in a row are in use
 }
 
 // A Column is a run of slots of one type.
@@ -87,7 +99,7 @@ func (c Column) At(slot uint64) memory.Address {
 func (s *Storage) Slots() iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
 		if s.occupied == nil {
-			for slot := uint64(0); slot < s.Count && yield(slot); slot++ {
+			for position := uint64(0); position < s.Count && yield(s.inRow(position)); position++ {
 			}
 			return
 		}
@@ -100,6 +112,15 @@ func (s *Storage) Slots() iter.Seq[uint64] {
 			}
 		}
 	}
+}
+
+// inRow returns the slot of an element, where those in use are in a row that may wrap around.
+func (s *Storage) inRow(position uint64) uint64 {
+	slot := s.first + position
+	if slot >= s.Capacity {
+		slot -= s.Capacity
+	}
+	return slot
 }
 
 // HasStorage reports whether objects of the type have a tail that [Type.Storage] reads.
@@ -118,6 +139,8 @@ func (t *Type) Storage(addr memory.Address) (Storage, error) {
 		return t.rt.stringStorage(addr)
 	case t.tail == arrayTail && len(columns) == 1:
 		return t.rt.ArrayStorage(addr, columns[0])
+	case t.tail == dequeTail && len(columns) == 1:
+		return t.rt.dequeStorage(addr, columns[0])
 	case t.tail == setTail && len(columns) == 1, t.tail == dictionaryTail && len(columns) == 2:
 		return t.rt.hashStorage(addr, columns)
 	}
@@ -129,15 +152,29 @@ func (t *Type) Storage(addr memory.Address) (Storage, error) {
 func (rt *Runtime) ArrayStorage(addr memory.Address, element *layout.Layout) (Storage, error) {
 	r := rt.record(addr)
 	s := Storage{Count: r.uint64(countOffset), Capacity: r.uint64(capacityOffset) >> 1}
+	return s.withElements(&r, arrayElementsOffset, element)
+}
+
+func (rt *Runtime) dequeStorage(addr memory.Address, element *layout.Layout) (Storage, error) {
+	r := rt.record(addr)
+	s := Storage{Count: r.uint64(dequeCountOffset), Capacity: r.uint64(dequeCapacityOffset), first: r.uint64(dequeFirstOffset)}
+	if s.first > s.Capacity {
+		return Storage{}, fmt.Errorf("its storage is damaged: it starts at slot %d of %d", s.first, s.Capacity)
+	}
+	return s.withElements(&r, dequeElementsOffset, element)
+}
+
+// withElements completes a storage whose one column follows the header that r has read.
+func (s *Storage) withElements(r *record, header uint64, element *layout.Layout) (Storage, error) {
 	if r.err != nil {
 		return Storage{}, r.err
 	}
 	if err := checkRoom(s.Count, s.Capacity, element); err != nil {
 		return Storage{}, err
 	}
-	start := alignUp(arrayElementsOffset, element.Alignment)
-	s.Columns, s.Size = []Column{{addr + memory.Address(start), element}}, start+s.Capacity*element.Stride()
-	return s, nil
+	start := alignUp(header, element.Alignment)
+	s.Columns, s.Size = []Column{{r.addr + memory.Address(start), element}}, start+s.Capacity*element.Stride()
+	return *s, nil
 }
 
 func checkRoom(count, capacity uint64, element *layout.Layout) error {
@@ -177,7 +214,7 @@ func (rt *Runtime) hashStorage(addr memory.Address, columns []*layout.Layout) (S
 // the slots in use are not Count in number.
 func (s *Storage) Index() (func(position uint64) uint64, error) {
 	if s.occupied == nil {
-		return func(position uint64) uint64 { return position }, nil
+		return s.inRow, nil
 	}
 	slots := slices.Collect(s.Slots())
 	if uint64(len(slots)) != s.Count {

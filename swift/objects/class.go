@@ -16,10 +16,11 @@ const (
 	deadObject
 	sideTable
 	taskFrames
+	dataBytes
 	firstSwiftType
 )
 
-var blockNames = [firstSwiftType]string{"(malloc block)", "(deinitialised object)", "(side table)", "(task frames)"}
+var blockNames = [firstSwiftType]string{"(malloc block)", "(deinitialised object)", "(side table)", "(task frames)", "(bytes of a Data)"}
 
 // A tail is what may follow an object's fields.
 type tail uint8
@@ -37,6 +38,8 @@ type class struct {
 	id   graph.TypeID
 	tail tail
 	size uint64 // without the tail
+
+	isData bool // it is the storage of Foundation's Data
 }
 
 // A classTable numbers the classes as they are met.
@@ -63,7 +66,7 @@ func (table *classTable) of(t *live.Type) *class {
 	defer table.mutex.Unlock()
 	c := table.byType[t]
 	if c == nil {
-		c = &class{Type: t, id: graph.TypeID(len(table.all))}
+		c = &class{Type: t, id: graph.TypeID(len(table.all)), isData: isDataStorage(t)}
 		c.size, c.tail = measure(t)
 		table.all, table.byType[t] = append(table.all, c), c
 	}
@@ -74,12 +77,16 @@ func (table *classTable) types() []graph.Type {
 	types := make([]graph.Type, len(table.all))
 	for id, c := range table.all {
 		switch {
+		case c.id == taskFrames:
+			types[id] = graph.Type{Name: blockNames[id], Traits: graph.Foreign | graph.Frames}
 		case c.Type == nil:
 			types[id] = graph.Type{Name: blockNames[id], Traits: graph.Foreign}
 		case c.tail == storedTail || c.Kind == live.ErrorBox:
 			types[id] = graph.Type{Name: c.Name(), Traits: graph.Storage}
 		case c.Kind == live.Context:
 			types[id] = graph.Type{Name: c.Name(), Traits: graph.Closure}
+		case c.Kind != live.Class || isLibrary(c.Declaration.Module()):
+			types[id] = graph.Type{Name: c.Name(), Traits: graph.Library}
 		default:
 			types[id] = graph.Type{Name: c.Name()}
 		}

@@ -52,6 +52,7 @@ func Find(p *process.Process, rt *live.Runtime, allocator *malloc.Heap) (*Heap, 
 	if h.objects, err = graph.NewObjects(h.classes.types(), batches...); err != nil {
 		return nil, err
 	}
+	h.claimDataBytes()
 	return h, nil
 }
 
@@ -76,6 +77,9 @@ func (h *Heap) members(wanted func(*class) bool) iter.Seq2[graph.Object, *class]
 		for id, c := range h.classes.all {
 			chosen[id] = wanted(c)
 		}
+		if !slices.Contains(chosen, true) {
+			return
+		}
 		for o := range graph.Object(h.objects.Len()) {
 			if id := h.objects.TypeID(o); chosen[id] && !yield(o, h.classes.all[id]) {
 				return
@@ -89,8 +93,10 @@ func (h *Heap) members(wanted func(*class) bool) iter.Seq2[graph.Object, *class]
 func (h *Heap) Count(o graph.Object) uint32 {
 	c := h.classOf(o)
 	switch {
-	case c.Type == nil && c.id != taskFrames, h.inFlight()[o]:
+	case c.Type == nil && c.id != taskFrames && c.id != dataBytes, h.inFlight()[o]:
 		return graph.Uncounted
+	case c.id == dataBytes:
+		return 1 // its storage's
 	case c.id == taskFrames:
 		// A slab is empty when it is freed, and passes for one in use while the allocator moves it between its lists.
 		if used, err := memory.Uint32(h.process, h.address(o)+slabUsedOffset); err != nil || used == 0 {
@@ -134,6 +140,7 @@ func (h *Heap) Usage() []graph.Usage {
 	}
 	rows := []graph.Usage{
 		{Name: "Swift objects", Bytes: objects, Allocated: true},
+		{Name: "bytes of Data values", Bytes: sizes[dataBytes], Allocated: true},
 		{Name: "rounding of their sizes by the allocator", Bytes: max(h.allocator.InUse, all) - all, Allocated: true},
 		{Name: "deinitialised Swift objects", Bytes: sizes[deadObject], Allocated: true},
 		{Name: "side tables of weak references", Bytes: sizes[sideTable], Allocated: true},

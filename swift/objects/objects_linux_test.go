@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/bonnet/bonnet/heap"
 	"github.com/bonnet/bonnet/heap/graph"
 	"github.com/bonnet/bonnet/internal/testenv"
 	"github.com/bonnet/bonnet/process"
@@ -17,7 +18,10 @@ import (
 	"github.com/bonnet/bonnet/swift/objects"
 )
 
-var planted = testenv.Fixture{Sources: []string{"testdata/planted.swift"}, Optimize: true, Strip: true}
+var (
+	planted = testenv.Fixture{Sources: []string{"testdata/planted.swift"}, Optimize: true, Strip: true}
+	library = testenv.Fixture{Sources: []string{"testdata/library.swift"}, Optimize: true, Strip: true}
+)
 
 // allocators are the libraries to preload, by name.
 var allocators = map[string]string{
@@ -285,8 +289,7 @@ func TestNames(t *testing.T) {
 }
 
 func TestLibraryValues(t *testing.T) {
-	fixture := testenv.Fixture{Sources: []string{"testdata/library.swift"}, Optimize: true, Strip: true}
-	p := snapshot(t, testenv.Start(t, testenv.Build(t, fixture), nil).PID)
+	p := snapshot(t, testenv.Start(t, testenv.Build(t, library), nil).PID)
 	g := link(t, p, malloc.Read(p))
 	fates := g.byFate()
 	same(t, "leaked", map[string]int{}, fates[graph.Leaked])
@@ -294,10 +297,40 @@ func TestLibraryValues(t *testing.T) {
 	same(t, "alive", map[string]int{"App.Held": 5, "App.Buffer": 1, "App.Constant": 1}, ofTheFixture(fates[graph.Alive]))
 	same(t, "findings", []string{
 		"ArraySlice that uses 8 of the 131072 bytes in Swift._ContiguousArrayStorage<Swift.UInt8>",
-		"Data slice that uses 100 of the 2097152 bytes in FoundationEssentials.__DataStorage",
+		"Data slice of a far larger FoundationEssentials.__DataStorage: together they use 100 of 2097152 bytes",
 		"Substring that uses 30 of the 65536 bytes in Swift.__StringStorage",
 	}, g.findings())
 	same(t, "tasks", []string{"suspended", "suspended", "suspended, async let", "suspended, in a group", "suspended, in a group"}, g.taskStates())
+}
+
+func TestLeaksThroughLibraryValues(t *testing.T) {
+	p := snapshot(t, testenv.Start(t, testenv.Build(t, library), nil, "lose").PID)
+	g := link(t, p, malloc.Read(p))
+	var pending []graph.Kind
+	lostBuffers, fates := 0, g.Fates()
+	for o := range graph.Object(g.Len()) {
+		switch name := g.Type(o).Name; {
+		case name == "Swift._DequeBuffer<App.Event>":
+			for _, e := range g.Edges(o) {
+				pending = append(pending, e.Kind())
+			}
+		case name == "(bytes of a Data)" && fates[o] == graph.Leaked && g.Size(o) >= 5000:
+			lostBuffers++
+		}
+	}
+	same(t, "a stream's references", []graph.Kind{graph.Strong, graph.Strong, graph.Strong}, pending)
+	same(t, "leaked buffers of Data", 10, lostBuffers)
+
+	h := heap.New("Swift", g.heap)
+	tasks := h.Tasks(0).Groups
+	if len(tasks) != 1 || tasks[0].Count != 10 || !strings.Contains(tasks[0].Closure, "App.Feed") {
+		t.Errorf("want ten tasks that hold an App.Feed, got %+v", tasks)
+	}
+	cycles := must(h.Leaks(0))(t).Cycles
+	i := slices.IndexFunc(cycles, func(c heap.Cycle) bool { return c.Type == "App.Feed" })
+	if i < 0 || !strings.HasPrefix(cycles[i].Advice, "A task waits") || len(cycles[i].OtherLinks) > 0 {
+		t.Errorf("want a cycle from App.Feed through a waiting task, got %+v", cycles)
+	}
 }
 
 func TestWithoutReflectionMetadata(t *testing.T) {

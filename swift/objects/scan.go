@@ -16,7 +16,7 @@ type scanner struct {
 	types     typeCache
 	byClass   []*plan
 
-	sideTableLabel, breadcrumbsLabel graph.Label
+	sideTableLabel, breadcrumbsLabel, bytesLabel graph.Label
 
 	row    *graph.Row
 	slices map[graph.Object]sliced
@@ -29,7 +29,7 @@ func (h *Heap) Scanner(labels *graph.Labels) func(graph.Object, *graph.Row) {
 		near: cursor{source: h.process}, far: cursor{source: h.process}, types: typeCache{heap: h},
 		byClass:        make([]*plan, len(h.classes.all)),
 		sideTableLabel: labels.Intern("(weak references)"), breadcrumbsLabel: labels.Intern("(breadcrumbs)"),
-		slices: map[graph.Object]sliced{},
+		bytesLabel: labels.Intern("_bytes"), slices: map[graph.Object]sliced{},
 	}
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
@@ -42,17 +42,18 @@ func (s *scanner) scan(o graph.Object, row *graph.Row) {
 	c, addr, size := s.classOf(o), s.address(o), s.objects.Size(o)
 	switch {
 	case c.id == sideTable: // it does not hold its object
+	case c.id == dataBytes: // what looks like an address there is left from the block's last use
 	case c.id == taskFrames:
 		s.guessFrom(addr, 0, uint64(s.near.framesInUse(addr).end-addr))
 	case c.Type == nil && (s.isSpentWorkItem(addr, size) || s.allocator.IsCache(malloc.Block{Start: addr, Size: size})):
 	case c.Type == nil:
 		s.guessFrom(addr, 0, size)
 	default:
-		s.object(c, addr, size)
+		s.object(o, c, addr, size)
 	}
 }
 
-func (s *scanner) object(c *class, addr memory.Address, size uint64) {
+func (s *scanner) object(o graph.Object, c *class, addr memory.Address, size uint64) {
 	if s.near.word(addr+word)&isSlow != 0 {
 		if counts, err := s.runtime.Counts(addr); err == nil {
 			s.row.Add(s.objects.At(uint64(counts.SideTable)), s.sideTableLabel, graph.Strong)
@@ -61,6 +62,12 @@ func (s *scanner) object(c *class, addr memory.Address, size uint64) {
 	if c.tail == storedTail {
 		s.storage(c, addr, size)
 		return
+	}
+	if c.isData {
+		if block := s.ownedByData(&s.near, o); block != graph.None && s.objects.TypeID(block) == dataBytes {
+			s.row.Add(block, s.bytesLabel, graph.Strong)
+			return
+		}
 	}
 	p := s.byClass[c.id]
 	if p == nil {

@@ -89,11 +89,10 @@ func measureLargeData(far *cursor, value []byte, c *class, buffer memory.Address
 }
 
 func measureData(far *cursor, start, end uint64, c *class, buffer memory.Address) (used, whole uint64) {
-	const lengthOffset = live.HeaderSize + word
-	if c.Kind != live.Class || c.Declaration.Name != "__DataStorage" || start >= end {
+	if !c.isData || start >= end {
 		return 0, 0
 	}
-	return end - start, far.word(buffer + lengthOffset)
+	return end - start, far.word(buffer + dataLengthOffset)
 }
 
 // sliced is what the slices of one buffer add up to.
@@ -166,9 +165,13 @@ func (h *Heap) Findings(g *graph.Graph) (findings []graph.Finding) {
 		}
 	}
 	for k, t := range totals {
+		summary := fmt.Sprintf("%s that uses %d of the %d bytes in %s", k.slice, t.used, t.whole, k.buffer)
+		if t.buffers > 1 {
+			summary = fmt.Sprintf("%s of a far larger %s: together they use %d of %d bytes", k.slice, k.buffer, t.used, t.whole)
+		}
 		findings = append(findings, graph.Finding{
 			Kind:    "slice",
-			Summary: fmt.Sprintf("%s that uses %d of the %d bytes in %s", k.slice, t.used, t.whole, k.buffer),
+			Summary: summary,
 			Advice:  fmt.Sprintf("Keep a copy, %s, so that the buffer can go.", t.kind.cure),
 			Count:   t.buffers, Bytes: t.whole - t.used, Example: t.largest,
 		})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bonnet/bonnet/heap/graph"
 	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/swift/layout"
 	"github.com/bonnet/bonnet/swift/live"
 )
 
@@ -19,6 +20,9 @@ const (
 	taskHeaderSize    = 112
 
 	contextResumeOffset = 8 // after the parent's context
+
+	// In the AsyncContextPrefix, which lies before a task's first context.
+	prefixClosureDistance = 2 * word
 )
 
 // Bits of a task's flags, then of its status.
@@ -118,11 +122,31 @@ func (f *finder) task(addr memory.Address, names map[memory.Address]string) (tas
 		}
 		parent := memory.Address(f.far.word(context))
 		if parent == 0 { // the first context returns into the runtime
+			task.Closure = f.captured(f.far.word(context - prefixClosureDistance))
 			break
 		}
 		resume, context = memory.Address(f.far.word(context+contextResumeOffset)), parent
 	}
 	return task, true
+}
+
+// captured names what a closure's context holds, past the contexts that only wrap another closure.
+// In a stripped program that may be all that tells one task from another.
+func (f *finder) captured(context uint64) string {
+	const mostWrappers = 8
+	for range mostWrappers {
+		o := f.objects.At(context)
+		if o == graph.None || f.classOf(o).Type == nil {
+			break
+		}
+		c, addr := f.classOf(o), f.address(o)
+		fields := c.Instance(addr).Fields
+		if c.Kind != live.Context || len(fields) != live.HeaderSize/word+1 || fields[len(fields)-1].Layout.Kind != layout.Function {
+			return c.Name()
+		}
+		context = f.far.word(addr + live.HeaderSize + word)
+	}
+	return ""
 }
 
 // frameName returns the function that resumes at an address, or "" if it is a thunk that only passes a call on.

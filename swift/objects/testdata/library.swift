@@ -1,4 +1,4 @@
-// Values of Swift's libraries, and objects that are out of the ordinary. Nothing leaks.
+// Values of Swift's libraries, and objects that are out of the ordinary. Nothing leaks, unless the argument is "lose".
 import Foundation
 
 final class Held { var me: Held? }
@@ -60,7 +60,32 @@ let started = DispatchSemaphore(value: 0)
     usleep(200_000) // for the tasks to leave their threads
 }
 
-plant()
+final class Event {}
+final class Upload {
+    var me: Upload?
+    let body = Data(repeating: 4, count: escape(5000))
+}
+final class Feed: @unchecked Sendable {
+    var task: Task<Void, Never>?
+    var sum = 0
+}
+
+@inline(never) func lose() {
+    // The stream's ring wraps around, and keeps the addresses of the events that it has dropped.
+    Globals.everything.append(AsyncStream(bufferingPolicy: .bufferingNewest(3)) { for _ in 0..<100 { $0.yield(Event()) } })
+    for _ in 0..<10 {
+        let upload = escape(Upload()), feed = escape(Feed()), stream = AsyncStream<Int> { _ in }
+        upload.me = upload
+        feed.task = Task.detached {
+            started.signal()
+            for await n in stream { feed.sum += n }
+        }
+        started.wait()
+    }
+    usleep(200_000)
+}
+
+if CommandLine.arguments.last == "lose" { lose() } else { plant() }
 _ = write(1, "ready\n", 6)
 _ = readLine()
 withExtendedLifetime(escape((Globals.header, Globals.word, Globals.bytes, Globals.packets, Globals.whole))) {}

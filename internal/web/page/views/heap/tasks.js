@@ -9,7 +9,7 @@ import { card, deck, firstFew, pageOf, showDecks } from "./cards.js";
 import { heapToolbar } from "./tabs.js";
 
 /** @typedef {{id: number, address: string, name?: string}} Task */
-/** @typedef {{count: number, state: string, frames: string[], tasks: Task[]}} Group */
+/** @typedef {{count: number, state: string, closure?: string, frames: string[], tasks: Task[]}} Group */
 /** @typedef {{language: string, count: number, groups: Group[], problems: string[]}} Tasks */
 
 /** @type {import("../../main.js").Mount} */
@@ -48,7 +48,12 @@ function group(g, noun) {
       "div",
       { class: "tasks-group" },
       h("div", {}, firstFew(g.tasks, 5, member)),
-      h("div", {}, frames.length > 0 ? frames : h("span", { class: "muted" }, "No backtrace.")),
+      h(
+        "div",
+        {},
+        g.closure ? h("div", { class: "name" }, `Each holds ${g.closure}`) : [],
+        frames.length > 0 ? frames : h("span", { class: "muted" }, "No backtrace."),
+      ),
     ),
   );
 }
