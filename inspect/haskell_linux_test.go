@@ -158,6 +158,9 @@ func TestHaskellFindings(t *testing.T) {
 			if len(fresh) != 1 || fresh[0].Kind != fault.kind || fresh[0].Bytes < fault.least || fresh[0].Bytes > fault.most {
 				t.Fatalf("after %+v the new findings are %+v", fault, fresh)
 			}
+			if want := "the oldest holding GHC.Types.I#"; fault.name == "chain" && !strings.Contains(fresh[0].Summary, want) {
+				t.Errorf("%q does not say %q", fresh[0].Summary, want)
+			}
 			isHeld := false
 			for _, step := range fresh[0].Holder.Steps {
 				isHeld = isHeld || step.Type == "Main.Sample"

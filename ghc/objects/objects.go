@@ -75,7 +75,7 @@ func Find(rt *closure.Runtime) (*Heap, error) {
 func (h *Heap) Objects() *graph.Objects { return h.objects }
 
 // Findings implements [graph.Language].
-func (h *Heap) Findings(g *graph.Graph) []graph.Finding { return waste.Find(h.rt, g, h.names.Describe) }
+func (h *Heap) Findings(g *graph.Graph) []graph.Finding { return waste.Find(h.rt, g, h.names.Names) }
 
 // Strings implements [graph.Language]. It yields the byte arrays, in which ByteString and Text keep their contents.
 func (h *Heap) Strings() iter.Seq2[graph.Object, []byte] {

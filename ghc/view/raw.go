@@ -25,26 +25,32 @@ func (r *Viewer) NameAt(addr memory.Address) string {
 		return name
 	}
 	if r.functions[m] == nil {
-		r.functions[m] = functionsOf(m)
+		r.functions[m] = &functions{shortestNames(m), code.NewLinkage(m.Image)}
 	}
-	name := r.functions[m][addr-m.Bias]
+	name := r.functions[m].names[addr-m.Bias]
 	if section := m.Image.SectionAt(addr - m.Bias); name == "" && section != nil && section.Code {
 		// A program at a fixed address knows a library's function by a stub of its own.
-		name = code.NewLinkage(m.Image).Callee(addr - m.Bias).Symbol
+		name = r.functions[m].linkage.Callee(addr - m.Bias).Symbol
 	}
 	return cmp.Or(strings.Clone(name), r.names.Place(addr))
 }
 
-// functionsOf returns the shortest name of each function in a module: free, and not __libc_free.
-func functionsOf(m *process.Module) map[memory.Address]string {
-	functions := map[memory.Address]string{}
+// functions names the C code of one module.
+type functions struct {
+	names   map[memory.Address]string
+	linkage *code.Linkage
+}
+
+// shortestNames returns the shortest name of each function in a module: free, and not __libc_free.
+func shortestNames(m *process.Module) map[memory.Address]string {
+	names := map[memory.Address]string{}
 	symbols, _ := m.Image.Symbols() // without them, a function goes by its place
 	for _, s := range symbols {
-		if known := functions[s.Address]; s.Code && (known == "" || len(s.Name) < len(known)) {
-			functions[s.Address] = s.Name
+		if known := names[s.Address]; s.Code && (known == "" || len(s.Name) < len(known)) {
+			names[s.Address] = s.Name
 		}
 	}
-	return functions
+	return names
 }
 
 // Shape describes the words of the value at p, which is called name, past any indirections.

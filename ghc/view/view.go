@@ -44,7 +44,7 @@ type Viewer struct {
 	cells  int                      // of lists and lazy strings, that the report may still visit
 	inUse  map[memory.Address]Slice // the first slice met of each byte array
 
-	functions map[*process.Module]map[memory.Address]string
+	functions map[*process.Module]*functions
 }
 
 // cellsPerValue leaves room to count a list well past what any report can show of it.
@@ -52,7 +52,7 @@ const cellsPerValue = 4
 
 // New returns a Viewer of rt, whose process must be stopped while it is used.
 func New(rt *closure.Runtime, limits value.Limits) *Viewer {
-	r := &Viewer{rt: rt, names: &provenance.Names{Process: rt.Process}, functions: map[*process.Module]map[memory.Address]string{}}
+	r := &Viewer{rt: rt, names: &provenance.Names{Process: rt.Process}, functions: map[*process.Module]*functions{}}
 	r.Reset(limits)
 	return r
 }

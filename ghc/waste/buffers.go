@@ -61,7 +61,7 @@ func (f *finder) buffers() []graph.Finding {
 	return append(
 		sliced.findings("slice", "A slice shares its buffer. Keep a `copy` of it instead, and force the copy.",
 			func(typ string, t *tally) string {
-				return fmt.Sprintf("buffer behind %s slices, which use %d of %d bytes", typ, t.used, t.used+t.bytes)
+				return fmt.Sprintf("buffer behind %s slices, which use %d of %d bytes in all", typ, t.used, t.used+t.bytes)
 			}),
 		deferred.findings("thunks", "A `copy` or a parse frees nothing until it has run. Force it, with $!, evaluate or a strict field.",
 			func(code memory.Address, _ *tally) string {

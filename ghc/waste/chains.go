@@ -2,6 +2,8 @@ package waste
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/bonnet/bonnet/heap/graph"
 	"github.com/bonnet/bonnet/memory"
@@ -39,8 +41,38 @@ func (f *finder) chains() []graph.Finding {
 	return found.findings("thunks",
 		"Force the value as it is updated: foldl', modifyIORef', Data.Map.Strict, a strict field or a bang pattern.",
 		func(code memory.Address, t *tally) string {
-			return fmt.Sprintf("chain of thunks, %d in all and up to %d deep: %s", t.used, longest[code], f.nameCode(code))
+			return fmt.Sprintf("chain of thunks, %d in all and up to %d deep%s: %s",
+				t.used, longest[code], f.origin(t.example, depths), f.nameCode(code))
 		})
+}
+
+// origin names the constructors that the oldest thunk of a chain holds. The accumulator's first value is among them,
+// which in a stripped program may be the only name that the chain has.
+func (f *finder) origin(o graph.Object, depths []uint32) string {
+	for depths[o] > 1 {
+		edges := f.g.Edges(o)
+		i := slices.IndexFunc(edges, func(e graph.Edge) bool { return depths[e.To] == depths[o]-1 })
+		if i < 0 { // the thunks wait in a ring
+			return ""
+		}
+		o = edges[i].To
+	}
+	oldest, ok := f.closure(o)
+	if !ok {
+		return ""
+	}
+	const mostNames = 3
+	var names []string
+	_, fields := oldest.Fields()
+	for i := uint64(0); i < fields && len(names) < mostNames; i++ {
+		if c, err := f.rt.Follow(oldest.Field(i)); err == nil && c.Type.IsConstructor() && !slices.Contains(names, c.String()) {
+			names = append(names, c.String())
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return ", the oldest holding " + strings.Join(names, " and ")
 }
 
 // thunkDepths returns how many thunks lie in a row from each object on, and whether a

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/bonnet/bonnet/ghc/closure"
+	"github.com/bonnet/bonnet/ghc/provenance"
 	"github.com/bonnet/bonnet/heap/graph"
 	"github.com/bonnet/bonnet/memory"
 )
@@ -16,20 +17,24 @@ import (
 // leastWaste is the size of the smallest finding. Every program has a little of each kind.
 const leastWaste = 512 << 10
 
-// Find returns the findings in g, which holds the live closures of rt. Each code is
-// named by nameCode, from its info pointer.
-func Find(rt *closure.Runtime, g *graph.Graph, nameCode func(memory.Address) string) []graph.Finding {
-	f := &finder{rt: rt, g: g, nameCode: nameCode}
+// Find returns the findings in g, which holds the live closures of rt.
+func Find(rt *closure.Runtime, g *graph.Graph, names *provenance.Names) []graph.Finding {
+	f := &finder{rt: rt, g: g, names: names}
 	f.classify()
 	findings := slices.Concat(f.buffers(), f.pinned(), f.chains())
 	return slices.DeleteFunc(findings, func(f graph.Finding) bool { return f.Bytes < leastWaste })
 }
 
 type finder struct {
-	rt       *closure.Runtime
-	g        *graph.Graph
-	nameCode func(memory.Address) string
-	roles    []role // by type
+	rt    *closure.Runtime
+	g     *graph.Graph
+	names *provenance.Names
+	roles []role // by type
+}
+
+// nameCode names the code of a thunk, or else says how to get a name: GHC gives most thunks no symbol.
+func (f *finder) nameCode(info memory.Address) string {
+	return cmp.Or(f.names.Code(info), f.names.Place(info)+" (build with -finfo-table-map for its line)")
 }
 
 // closure reads an object again. The walk has reported any that cannot be read.
