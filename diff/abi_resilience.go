@@ -53,7 +53,28 @@ func newABIReader(img *image.Image, catalog *metadata.Catalog, engine *layout.En
 	for _, name := range telling {
 		r.learnFrom(name)
 	}
+	r.learnFromInterfaces()
 	return r
+}
+
+// learnFromInterfaces settles the structs that the binary leaves in doubt. An interface
+// may be another build's, so it overrules nothing.
+func (r *abiReader) learnFromInterfaces() {
+	byModule := map[string]map[string]bool{}
+	for _, c := range r.catalog.Types {
+		if c.Kind != metadata.KindStruct || r.exposureOf(c) != maybeFrozen {
+			continue
+		}
+		module := c.Module()
+		if byModule[module] == nil {
+			byModule[module] = frozenTypes(readInterface(r.image, module), module)
+		}
+		if frozen, declared := byModule[module][typeName(c.Tree)]; frozen {
+			r.prove(c, fixed)
+		} else if declared {
+			r.prove(c, resilient)
+		}
+	}
 }
 
 func (r *abiReader) prove(c *metadata.Context, e exposure) {

@@ -3,12 +3,11 @@ package diff
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/bonnet/bonnet/internal/testenv"
+	"github.com/bonnet/bonnet/internal/testenv/opened"
 	"github.com/bonnet/bonnet/memory"
 )
 
@@ -46,57 +45,65 @@ func TestExportsFoldIntoTheirDeclaration(t *testing.T) {
 	}
 }
 
-// frozenIn returns whether each struct and enum that an interface declares is frozen.
-func frozenIn(t *testing.T, path, module string) map[string]bool {
+// The compiler's interface, and the code of a copy that lies far from it, check each other.
+func TestFrozenTypesAreThoseOfTheInterface(t *testing.T) {
+	testenv.Slow(t)
+	for module, library := range map[string]string{
+		"ExpoModulesCore": testenv.CorpusFile(t, "ExpoModulesCore-release"), "Swift": testenv.ToolchainFile(t, "libswiftCore.so"),
+	} {
+		frozen := frozenTypes(readInterface(opened.Program(t, library).Image, module), module)
+		for where, path := range map[string]string{"alone": copyBeside(t, library, ""), "beside its interface": library} {
+			counts := map[bool]map[exposure]int{true: {}, false: {}}
+			for _, l := range shapeAt(t, path).types {
+				want, declared := frozen[l.name]
+				if !declared {
+					continue
+				}
+				if counts[want][l.exposure]++; l.exposure == fixed && !want || l.exposure == resilient && want {
+					t.Errorf("%s: frozen is %t, but its exposure is %d", l.name, want, l.exposure)
+				}
+			}
+			if counts[false][resilient] == 0 {
+				t.Errorf("%s has no resilient type", module)
+			}
+			t.Logf("%s, %s: of the frozen, %d told and %d not; of the resilient, %d told and %d not", module, where,
+				counts[true][fixed], counts[true][maybeFrozen], counts[false][resilient], counts[false][maybeFrozen])
+		}
+	}
+}
+
+// copyBeside copies a library to a new folder, with the given interface of Kit unless that is "".
+func copyBeside(t *testing.T, library, swiftinterface string) string {
 	t.Helper()
-	text, err := os.ReadFile(path)
+	dir := t.TempDir()
+	path := filepath.Join(dir, filepath.Base(library))
+	data, err := os.ReadFile(library)
+	if err == nil {
+		err = os.WriteFile(path, data, 0o600)
+	}
+	if err == nil && swiftinterface != "" {
+		err = os.WriteFile(filepath.Join(dir, "Kit.swiftinterface"), []byte(swiftinterface), 0o600)
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	head := regexp.MustCompile(`^( *)([^{]*?)\b(struct|enum|class|actor|extension) ([\w.]+).*\{$`)
-	frozen, scopes, previous := map[string]bool{}, map[int]string{-2: module}, ""
-	for line := range strings.Lines(string(text)) {
-		if m := head.FindStringSubmatch(strings.TrimSuffix(line, "\n")); m != nil {
-			name := scopes[len(m[1])-2] + "." + m[4]
-			switch attributes := previous + m[2]; m[3] {
-			case "extension":
-				name = m[4]
-			case "struct", "enum":
-				frozen[name] = strings.Contains(attributes, "@frozen") || strings.Contains(attributes, "@_fixed_layout") || strings.Contains(attributes, "@objc")
-			}
-			scopes[len(m[1])] = name
-		}
-		if previous += line; !strings.HasPrefix(strings.TrimSpace(line), "@") || strings.ContainsAny(line, "{}") {
-			previous = ""
-		}
-	}
-	return frozen
+	return path
 }
 
-// The oracle is what the compiler wrote in each library's interface.
-func TestFrozenTypesAreThoseOfTheInterface(t *testing.T) {
-	testenv.Slow(t)
-	check := func(module, library, swiftinterface string) {
-		frozen, counts := frozenIn(t, swiftinterface, module), map[bool]map[exposure]int{true: {}, false: {}}
-		for _, l := range shapeAt(t, library).types {
-			want, declared := frozen[l.name]
-			if !declared {
-				continue
-			}
-			if counts[want][l.exposure]++; l.exposure == fixed && !want || l.exposure == resilient && want {
-				t.Errorf("%s: frozen is %t, but its exposure is %d", l.name, want, l.exposure)
-			}
+func TestAnInterfaceSettlesWhatTheBinaryCannot(t *testing.T) {
+	older, newer := kit(testenv.Fixture{}, true)
+	for swiftinterface, want := range map[string]bool{
+		"":                        false,
+		"public struct Large {\n": false,
+		"@frozen\r\n@available(*, deprecated)\r\npublic struct Large : Swift.Sendable {\r\n": true,
+		"public enum Outer {\n  @frozen public struct Large {\n":                             false,
+	} {
+		at := func(f testenv.Fixture) *shape { return shapeAt(t, copyBeside(t, testenv.Build(t, f), swiftinterface)) }
+		isBreak := func(c Change) bool { return c.Subject == "Kit.Large" && c.Breaks }
+		if got := slices.ContainsFunc(compareShapes(at(older), at(newer)), isBreak); got != want {
+			t.Errorf("beside %q, the growth of Large is a break: %t", swiftinterface, got)
 		}
-		if counts[false][resilient] == 0 {
-			t.Errorf("%s has no resilient type", module)
-		}
-		t.Logf("%s: of the frozen, %d told and %d not; of the resilient, %d told and %d not", module,
-			counts[true][fixed], counts[true][maybeFrozen], counts[false][resilient], counts[false][maybeFrozen])
 	}
-	expo := testenv.CorpusFile(t, "ExpoModulesCore-release")
-	check("ExpoModulesCore", expo, filepath.Join(filepath.Dir(expo), "Modules/ExpoModulesCore.swiftmodule/arm64-apple-ios.swiftinterface"))
-	core := testenv.ToolchainFile(t, "libswiftCore.so")
-	check("Swift", core, filepath.Join(filepath.Dir(core), "Swift.swiftmodule/x86_64-pc-linux-gnu.swiftinterface"))
 }
 
 // Nothing but its property descriptors shows how such a module was built.

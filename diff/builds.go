@@ -3,7 +3,6 @@ package diff
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -99,7 +98,11 @@ func (r *Report) addCaveats(older, newer *build) (unseen map[Aspect]string) {
 	}
 	for _, b := range []*build{older, newer} {
 		for _, text := range b.shape.notes {
-			note(strings.TrimSuffix(text, "."))
+			if slices.Contains(older.shape.notes, text) && slices.Contains(newer.shape.notes, text) {
+				note("each build " + text)
+			} else {
+				note(b.Image.Path + " " + text)
+			}
 		}
 		if b.Swift().Legacy() != nil {
 			unseen[Layout] = "the layouts of Swift 4 and earlier are not read"

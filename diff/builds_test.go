@@ -147,7 +147,7 @@ func TestSizesAreThoseOfTheFiles(t *testing.T) {
 		growth += sign * info.Size()
 	}
 	for _, c := range r.Changes {
-		if strings.HasPrefix(c.Kind, "module_") {
+		if strings.HasPrefix(c.Kind, "module_") || strings.HasPrefix(c.Kind, "other_") {
 			byModule += *c.New - *c.Old
 		}
 	}

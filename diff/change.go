@@ -10,8 +10,8 @@ const (
 	ABI         Aspect = "abi"
 	Layout      Aspect = "layout"
 	Cost        Aspect = "cost"
-	Size        Aspect = "size"
 	Declaration Aspect = "declaration"
+	Size        Aspect = "size"
 )
 
 // A Position is a line of the new build's source.
@@ -32,7 +32,7 @@ type Change struct {
 	// Old and New are the two figures, of a change that has them.
 	Old *int64 `json:"old,omitempty"`
 	New *int64 `json:"new,omitempty"`
-	// Regression says that the change is for the worse.
+	// Regression says that the change is for the worse. A file's growth is only if it trips a gate.
 	Regression bool `json:"regression"`
 	// Breaks says that callers which were built against the old build depend on what changed.
 	Breaks bool      `json:"breaks_abi"`
@@ -40,8 +40,9 @@ type Change struct {
 	// Counts has each kind of cost, or each measure of a profile, that changed.
 	Counts []Count `json:"counts,omitempty"`
 
-	weight int64 // Orders the changes of one aspect: more comes first.
-	worse  int64 // Of a function's costs: the sites that are new, or newly in a loop.
+	level  sizeLevel // Groups the changes of Size.
+	weight int64     // Orders the changes of one aspect: more comes first.
+	worse  int64     // Of a function's costs: the sites that are new, or newly in a loop.
 }
 
 // A Count is one figure on both sides.

@@ -28,6 +28,7 @@ func TestDeclarations(t *testing.T) {
 		Part.extra added
 		Payload.b changed
 		Plain: Kit.Marked added
+		Recoded.some changed
 		RemovedType removed
 		Renamed.after added
 		Renamed.before removed

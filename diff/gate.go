@@ -149,7 +149,7 @@ func (g Gate) judgeSize(r *Report) (tripped bool, reason string) {
 	switch {
 	case size.Growth() <= 0:
 		return false, "the file did not grow"
-	case !slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Aspect == Size && c.Regression }):
+	case r.fileGrowth() == nil:
 		return false, "the file grew only through paths, names and padding"
 	}
 	return g.exceeds(size.Growth(), size.Old), "the file grew by " + numbered(size.Growth(), "byte", "bytes") + share(size.Growth(), size.Old)

@@ -30,7 +30,7 @@ func TestGateAtItsLimit(t *testing.T) {
 		unseen string
 		want   Outcome
 	}{{1020, "", Passed}, {1021, "", Tripped}, {1020, "damage", Unchecked}, {1021, "damage", Tripped}} {
-		r := &Report{Totals: []Count{{Name: totalSize, Old: 1000, New: c.size}}, Changes: []Change{{Aspect: Size, Regression: true}}}
+		r := &Report{Totals: []Count{{Name: totalSize, Old: 1000, New: c.size}}, Changes: []Change{{Aspect: Size, Kind: fileGrew}}}
 		for _, gate := range []Gate{{Size, 2, true}, {Size, 20, false}} {
 			if got := gate.judge(r, c.unseen); got.Outcome != c.want {
 				t.Errorf("%v on %+v: %+v", gate, c, got)
@@ -45,5 +45,32 @@ func TestGatesSeeWhatTheLimitCuts(t *testing.T) {
 	r.finish(Options{Limit: 1, Gates: []Gate{{Aspect: Layout, Allowance: 1}}}, nil)
 	if !r.Has(Tripped) || len(r.Changes) != 2 || !r.Changes[0].Breaks || r.Rest[0] != (Rest{Layout, 2, 1}) {
 		t.Errorf("%+v", r)
+	}
+}
+
+func TestGrowthIsARegressionOnlyBeyondABudget(t *testing.T) {
+	for gates, want := range map[string]bool{"abi": false, "size=20%": false, "size=5%": true} {
+		r := newReport("", "")
+		r.Totals, r.Changes = []Count{{Name: totalSize, Old: 100, New: 110}}, []Change{sizeChange(fileLevel, "the file", 100, 110)}
+		parsed, _ := ParseGates([]string{gates})
+		if r.finish(Options{Gates: parsed}, nil); r.Changes[0].Regression != want {
+			t.Errorf("with %s: %+v", gates, r.Changes[0])
+		}
+	}
+}
+
+func TestSizesComeLastAndByLevel(t *testing.T) {
+	r := newReport("", "")
+	r.Changes = []Change{
+		sizeChange(otherLevel, "[padding]", 0, 900), sizeChange(typeLevel, "App.Small", 0, 1), sizeChange(typeLevel, "App.Large", 0, 2),
+		sizeChange(moduleLevel, "App", 0, 1), {Aspect: Declaration, Subject: "App.f()"},
+	}
+	r.finish(Options{Limit: 4}, nil)
+	var got string
+	for _, c := range r.Changes {
+		got += c.Subject + " "
+	}
+	if got != "App.f() App App.Large [padding] " || r.Rest[0] != (Rest{Size, 1, 0}) {
+		t.Errorf("%s, and %+v", got, r.Rest)
 	}
 }

@@ -64,7 +64,7 @@ type slot struct {
 func (s *shape) readSwiftLayouts(p *program.Program, search program.Search) (err error) {
 	catalog := p.Swift()
 	if catalog.Legacy() != nil {
-		s.note(p, "was built by Swift 4 or earlier: the layouts of its Swift types are not compared")
+		s.note("was built by Swift 4 or earlier: the layouts of its Swift types are not compared")
 		return nil
 	}
 	if len(catalog.Types)+len(catalog.Protocols) == 0 {
@@ -97,7 +97,7 @@ func (s *shape) readSwiftLayouts(p *program.Program, search program.Search) (err
 		t.sizedAtRunTime = held.expose(l)
 	}
 	if unsized > 0 {
-		s.note(p, "has Swift types whose size is unknown (%d), so only the order of their fields is compared; `bonnet layout` says why", unsized)
+		s.note("has Swift types whose size is unknown (%d), so only the order of their fields is compared; `bonnet layout` says why", unsized)
 	}
 	return nil
 }

@@ -86,7 +86,7 @@ func (p *layoutPair) add(kind string, regression bool, needs dependence, format 
 		c.Breaks = p.older.exposure != unseen
 	}
 	if p.older.exposure == maybeFrozen && (needs == needsFigures || needs == needsOrder) && len(p.changes) == 0 {
-		c.Text += " (a break if it is @frozen, which the file does not show)"
+		c.Text += " (a break if it is @frozen, which only a .swiftinterface beside the file would show)"
 	}
 	p.changes = append(p.changes, c)
 	return &p.changes[len(p.changes)-1]
@@ -249,7 +249,7 @@ func (p *layoutPair) compareExposure() {
 	case older.exposure == fixed && newer.exposure == resilient:
 		p.add("no_longer_frozen", true, needsName, "is no longer frozen").Aspect = ABI
 	case older.exposure == resilient && newer.exposure == fixed && older.kind == metadata.KindStruct:
-		p.add("now_frozen", true, needsName, "is now frozen, and so passed in registers").Aspect = ABI
+		p.add("now_frozen", true, needsName, "is now frozen, and so may be passed in registers").Aspect = ABI
 	}
 }
 

@@ -73,6 +73,7 @@ const eitherWay = `
 	Part size_grew+! field_moved+!
 	Payload cases_changed!
 	Plain.settable export_removed+!
+	Recoded case_recoded+!
 	RemovedType export_removed+!
 	Twin size_grew+
 	Unmarked: Kit.Marked export_removed+!
@@ -139,6 +140,20 @@ func TestLayoutsAndABI(t *testing.T) {
 				older, newer := kit(build.Fixture, evolution)
 				assertChanges(t, shapeChanges(t, older, newer), want, ABI, Layout)
 			})
+		}
+	}
+}
+
+// Going back from the new library to the old undoes each change.
+func TestChangesInReverse(t *testing.T) {
+	for evolution, want := range map[bool]Change{
+		false: {Subject: "Kit.Demanding", Kind: "requirement_removed"}, true: {Subject: "Kit.Thawed", Kind: "now_frozen"},
+	} {
+		older, newer := kit(testenv.Fixture{}, evolution)
+		if !slices.ContainsFunc(shapeChanges(t, newer, older), func(c Change) bool {
+			return c.Subject == want.Subject && c.Kind == want.Kind && c.Breaks
+		}) {
+			t.Errorf("%s has no %s that breaks callers", want.Subject, want.Kind)
 		}
 	}
 }

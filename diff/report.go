@@ -65,38 +65,75 @@ func (r *Report) total(name string) Count {
 	return Count{}
 }
 
-// finish ranks the changes, judges them, and cuts the list.
+// aspects lists them in the order that a report does.
+func aspects() []Aspect { return []Aspect{ABI, Layout, Cost, Declaration, Size} }
+
+// finish judges the changes, ranks them, and cuts the list.
 func (r *Report) finish(opts Options, unseen map[Aspect]string) {
-	order := []Aspect{ABI, Layout, Cost, Size, Declaration}
+	for _, gate := range opts.Gates {
+		verdict := gate.judge(r, unseen[gate.Aspect])
+		r.Verdicts = append(r.Verdicts, verdict)
+		// Any new feature makes a file larger, so only a budget can say that it grew too much.
+		if gate.Aspect == Size && verdict.Outcome == Tripped {
+			r.fileGrowth().Regression = true
+		}
+	}
+	r.rank()
+	if opts.Limit > 0 {
+		r.cut(opts.Limit)
+	}
+}
+
+// fileGrowth returns the change that says that the file grew, or nil.
+func (r *Report) fileGrowth() *Change {
+	if i := slices.IndexFunc(r.Changes, func(c Change) bool { return c.Kind == fileGrew }); i >= 0 {
+		return &r.Changes[i]
+	}
+	return nil
+}
+
+func (r *Report) rank() {
+	order := aspects()
 	slices.SortStableFunc(r.Changes, func(a, b Change) int {
 		if by := cmp.Or(
 			trueFirst(a.Harms(), b.Harms()),
 			slices.Index(order, a.Aspect)-slices.Index(order, b.Aspect),
 			trueFirst(a.Breaks, b.Breaks),
+			cmp.Compare(a.level, b.level),
 			cmp.Compare(b.weight, a.weight),
 		); by != 0 {
 			return by
 		}
 		return cmp.Or(cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Text, b.Text))
 	})
-	for _, gate := range opts.Gates {
-		r.Verdicts = append(r.Verdicts, gate.judge(r, unseen[gate.Aspect]))
+}
+
+// cut keeps the first changes of each aspect. The levels of Size share the limit.
+func (r *Report) cut(limit int) {
+	type group struct {
+		aspect Aspect
+		level  sizeLevel
 	}
-	if opts.Limit <= 0 {
-		return
-	}
-	seen, harmful := map[Aspect]int{}, map[Aspect]int{}
+	const sharers = int(otherLevel - fileLevel)
+	seen, rests := map[group]int{}, map[Aspect]Rest{}
 	r.Changes = slices.DeleteFunc(r.Changes, func(c Change) bool {
-		seen[c.Aspect]++
-		cut := seen[c.Aspect] > opts.Limit
-		if cut && c.Harms() {
-			harmful[c.Aspect]++
+		g, room := group{c.Aspect, c.level}, limit
+		if c.Aspect == Size {
+			room = max(limit/sharers, 1)
 		}
-		return cut
+		if seen[g]++; seen[g] <= room {
+			return false
+		}
+		rest := rests[c.Aspect]
+		if rest.Aspect, rest.Changes = c.Aspect, rest.Changes+1; c.Harms() {
+			rest.Regressions++
+		}
+		rests[c.Aspect] = rest
+		return true
 	})
-	for _, aspect := range order {
-		if cut := seen[aspect] - opts.Limit; cut > 0 {
-			r.Rest = append(r.Rest, Rest{aspect, cut, harmful[aspect]})
+	for _, aspect := range aspects() {
+		if rest, ok := rests[aspect]; ok {
+			r.Rest = append(r.Rest, rest)
 		}
 	}
 }

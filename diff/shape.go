@@ -18,7 +18,7 @@ type shape struct {
 	types        []*typeLayout
 	constructors []*dump.Constructor
 
-	notes []string // What this build cannot tell.
+	notes []string // What this build cannot tell, each as a sentence without its subject.
 }
 
 // readShape reads the shape of p, looking in search for the libraries that its layouts depend on.
@@ -49,15 +49,15 @@ func readShape(p *program.Program, search program.Search) (*shape, error) {
 		s.types = append(s.types, objcLayouts(report)...)
 		s.constructors = report.Constructors
 		if p.Image.Stripped() && len(p.Swift().Types) > 0 {
-			s.note(p, "is stripped: a Swift member whose name it has lost counts as neither added nor removed")
+			s.note("is stripped: a Swift member whose name it has lost counts as neither added nor removed")
 		}
 		return nil
 	})
 	return s, err
 }
 
-func (s *shape) note(p *program.Program, format string, args ...any) {
-	s.notes = append(s.notes, p.Image.Path+" "+fmt.Sprintf(format, args...)+".")
+func (s *shape) note(format string, args ...any) {
+	s.notes = append(s.notes, fmt.Sprintf(format, args...))
 }
 
 // compareShapes returns the changes to declarations, layouts and exports.

@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -29,6 +28,34 @@ type sizeOwner struct {
 	key  size.Key
 	name string
 }
+
+// A sizeLevel is a group of changes in size. Each but the first divides up the same bytes.
+type sizeLevel uint8
+
+const (
+	fileLevel sizeLevel = iota
+	moduleLevel
+	typeLevel
+	functionLevel
+	otherLevel // Tables, padding and all else that no module owns.
+)
+
+const fileGrew = "file_grew"
+
+func (o sizeOwner) level() sizeLevel {
+	switch {
+	case o.key == size.ByType:
+		return typeLevel
+	case o.key == size.ByFunction:
+		return functionLevel
+	case isUnowned(o.name):
+		return otherLevel
+	}
+	return moduleLevel
+}
+
+// isUnowned reports whether a row stands for the bytes that have no owner at its level.
+func isUnowned(name string) bool { return name == "" || name[0] == '[' || namesAnAddress(name) }
 
 func readSizes(p *program.Program) (*sizes, error) {
 	levels := []size.Key{size.ByModule, size.ByType, size.ByFunction}
@@ -67,11 +94,12 @@ func readSizes(p *program.Program) (*sizes, error) {
 
 func (s *sizes) addRows(rows []*size.Row, levels []size.Key) {
 	for _, row := range rows {
-		// A name in brackets stands for bytes with no owner at this level, which the level above has counted.
-		if owned := row.Name != "" && row.Name[0] != '[' && !namesAnAddress(row.Name); owned || levels[0] == size.ByModule {
+		// What has no owner is listed once, in place of a module.
+		owned, isTop := !isUnowned(row.Name), levels[0] == size.ByModule
+		if owned || isTop {
 			s.owners[sizeOwner{levels[0], printedDeclaration(row.Name)}] += int64(row.File)
 		}
-		if len(levels) > 1 {
+		if len(levels) > 1 && (owned || !isTop) {
 			s.addRows(row.Rows, levels[1:])
 		}
 	}
@@ -93,37 +121,32 @@ func (s *sizes) sameContents(newer *sizes) bool {
 		(padding == 0 || padding <= largestPage && s.pathBytes != newer.pathBytes)
 }
 
-// compareSizes returns the change to the file, which alone can be a regression, and
-// those to its modules, types and functions.
+// compareSizes returns the change to the file, and those to its modules, types and functions.
 func compareSizes(older, newer *sizes) (changes []Change) {
 	if older.sameContents(newer) {
 		return nil
 	}
 	if older.total != newer.total {
-		whole := sizeChange("file", "the file", older.total, newer.total)
-		whole.Regression, whole.weight = newer.total > older.total, max(older.total, newer.total)
-		changes = append(changes, whole)
+		changes = append(changes, sizeChange(fileLevel, "the file", older.total, newer.total))
 	}
 	for owner, is := range newer.owners {
 		if was := older.owners[owner]; was != is {
-			changes = append(changes, sizeChange(string(owner.key), owner.name, was, is))
+			changes = append(changes, sizeChange(owner.level(), owner.name, was, is))
 		}
 	}
 	for owner, was := range older.owners {
 		if _, kept := newer.owners[owner]; !kept && was != 0 {
-			changes = append(changes, sizeChange(string(owner.key), owner.name, was, 0))
+			changes = append(changes, sizeChange(owner.level(), owner.name, was, 0))
 		}
 	}
 	return changes
 }
 
-func sizeChange(what, name string, was, is int64) Change {
-	verb := "grew"
-	if is < was {
-		verb = "shrank"
-	}
+func sizeChange(level sizeLevel, name string, was, is int64) Change {
+	what := [...]string{"file", "module", "type", "function", "other"}[level]
+	verb, text := growth(was, is)
 	return Change{
-		Aspect: Size, Kind: what + "_" + verb, Subject: name, Text: fmt.Sprintf("%s from %d to %d bytes", verb, was, is),
-		Old: &was, New: &is, weight: magnitude(is - was),
+		Aspect: Size, Kind: what + "_" + verb, Subject: name, Text: text,
+		Old: &was, New: &is, level: level, weight: magnitude(is - was),
 	}
 }

@@ -160,7 +160,10 @@ func (s *diffSection) write(w *Writer) {
 		columns = append(columns, Column{Title: strings.ToUpper(title), Right: true})
 	}
 	var rows [][]string
-	for _, c := range s.changes {
+	for i, c := range s.changes {
+		if i > 0 && sizeLevel(c) != sizeLevel(s.changes[i-1]) {
+			rows = append(rows, make([]string, len(columns)+1))
+		}
 		name := sizeLevel(c) + c.Subject + prefixed("  ", changeLine(c))
 		rows = append(rows, slices.Concat([]string{fmt.Sprintf("%-1s", harmMark(c))}, s.figures(c), []string{name}))
 	}
@@ -176,7 +179,7 @@ func harmMark(c diff.Change) string {
 
 // sizeLevel returns "module ", "type " or "function " for a change in the size of one.
 func sizeLevel(c diff.Change) string {
-	if level, _, _ := strings.Cut(c.Kind, "_"); c.Aspect == diff.Size && level != "file" && !strings.HasPrefix(c.Subject, "[") {
+	if level, _, _ := strings.Cut(c.Kind, "_"); c.Aspect == diff.Size && level != "file" && level != "other" {
 		return level + " "
 	}
 	return ""

@@ -19,12 +19,12 @@ func DiffMarkdown(w *Writer, r *diff.Report) {
 		if v.Outcome != diff.Passed {
 			outcome = "**" + outcome + "**"
 		}
-		verdicts = append(verdicts, []string{string(v.Aspect), outcome, codeCell(v.Reason)})
+		verdicts = append(verdicts, []string{string(v.Aspect), outcome, prose(v.Reason, codeCell)})
 	}
 	markdownTable(w, []Column{{Title: "Gate"}, {Title: "Outcome"}, {Title: "Why"}}, verdicts)
 	if len(r.Changes) > 0 {
 		for _, total := range r.Totals {
-			totals = append(totals, []string{codeCell(total.Name), amount(total, total.Old), amount(total, total.New), growthOf(total)})
+			totals = append(totals, []string{prose(total.Name, codeCell), amount(total, total.Old), amount(total, total.New), growthOf(total)})
 		}
 	}
 	markdownTable(w, []Column{{Title: "Total"}, {Title: "Old", Right: true}, {Title: "New", Right: true}, {Title: "Change", Right: true}}, totals)
@@ -33,7 +33,7 @@ func DiffMarkdown(w *Writer, r *diff.Report) {
 	}
 	for _, note := range slices.Concat(r.Problems, r.Notes) {
 		w.EndLine()
-		w.Line("> " + codeSpan(note))
+		w.Line("> " + prose(note, codeSpan))
 	}
 }
 
@@ -47,7 +47,7 @@ func (s *diffSection) writeMarkdown(w *Writer) {
 	}
 	columns := []Column{{}, {Title: "Name"}}
 	for _, title := range s.columns {
-		columns = append(columns, Column{Title: codeCell(title), Right: true})
+		columns = append(columns, Column{Title: prose(title, codeCell), Right: true})
 	}
 	if s.columns == nil {
 		columns = append(columns, Column{Title: "Change"})
@@ -59,7 +59,7 @@ func (s *diffSection) writeMarkdown(w *Writer) {
 			row[0] = "⚠️"
 		}
 		if s.columns == nil {
-			rows = append(rows, append(row, codeCell(changeText(c))))
+			rows = append(rows, append(row, prose(changeText(c), codeCell)))
 		} else {
 			rows = append(rows, append(row, s.figures(c)...))
 		}
@@ -89,17 +89,60 @@ func markdownTable(w *Writer, columns []Column, rows [][]string) {
 	}
 }
 
-// codeSpan returns a target's text as code: the one place where GitHub makes no
-// markup, link, mention or emoji of it. Long text is cut, as a comment's length is limited.
-func codeSpan(text string) string {
+// prose returns a sentence that may hold a target's text anywhere. Plain words and
+// numbers stay as they are. All else, and what is between backticks, goes through code.
+func prose(sentence string, code func(string) string) string {
+	var parts, run []string
+	endRun := func() {
+		if text := strings.Join(run, " "); text != "" {
+			bare := strings.TrimRight(text, ",;")
+			parts = append(parts, code(bare)+text[len(bare):])
+		}
+		run = nil
+	}
+	for i, piece := range strings.Split(clipped(sentence), "`") {
+		if i%2 == 1 {
+			parts = append(parts, code(piece))
+			continue
+		}
+		for word := range strings.FieldsSeq(piece) {
+			if isPlainWord(word) {
+				endRun()
+				parts = append(parts, word)
+			} else {
+				run = append(run, word)
+			}
+		}
+		endRun()
+	}
+	return strings.Join(parts, " ")
+}
+
+// isPlainWord reports whether GitHub makes nothing of a word, wherever it stands.
+func isPlainWord(word string) bool {
+	const letters, digits = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ'", "0123456789"
+	word = strings.TrimRight(strings.TrimPrefix(word, "("), "),;:")
+	whole, fraction, _ := strings.Cut(strings.TrimSuffix(word, "%"), ".")
+	return word == "→" || word != "" && strings.Trim(word, letters) == "" ||
+		whole != "" && strings.Trim(whole+fraction, digits) == ""
+}
+
+// clipped cuts long text, as a comment's length is limited.
+func clipped(text string) string {
 	const longest = 300
+	if runes := []rune(text); len(runes) > longest {
+		return string(runes[:longest]) + "…"
+	}
+	return text
+}
+
+// codeSpan returns a target's text as code: the one place where GitHub makes no
+// markup, link, mention or emoji of it.
+func codeSpan(text string) string {
 	if text == "" {
 		return ""
 	}
-	text = Escape(text)
-	if runes := []rune(text); len(runes) > longest {
-		text = string(runes[:longest]) + "…"
-	}
+	text = clipped(Escape(text))
 	fence := "`"
 	for strings.Contains(text, fence) {
 		fence += "`"

@@ -15,3 +15,17 @@ func TestCodeCellKeepsTextInside(t *testing.T) {
 		}
 	}
 }
+
+func TestProseSetsAsCodeAllButPlainWords(t *testing.T) {
+	for text, want := range map[string]string{
+		"the file grew by 24 bytes (2.50%); the limit is 1%":    "the file grew by 24 bytes (2.50%); the limit is 1%",
+		"alloc 0 → 1; allocates a box for [A : B], 56 bytes":    "alloc 0 → 1; allocates a box for `[A : B]`, 56 bytes",
+		"changed from `var a: Int` to `var a: Any`":             "changed from `var a: Int` to `var a: Any`",
+		"moved @team :smile: www.a.org #1 GH-1 from <b>|\x1b a": "moved `@team :smile: www.a.org #1 GH-1` from `<b>\\|" + Escape("\x1b") + "` a",
+		"lost `a` @team `*b*":                                   "lost `a` `@team` `*b*`",
+	} {
+		if got := prose(text, codeCell); got != want {
+			t.Errorf("%q gives %s, want %s", text, got, want)
+		}
+	}
+}

@@ -23,6 +23,7 @@ let checks: [String: () -> Bool] = [
     "Appended": { if case .b = appended() { true } else { false } },
     "FrozenInserted": { Kit.frozenInserted() == .b },
     "Payload": { if case .b(2) = payload() { true } else { false } },
+    "Recoded": { if case .none = recoded() { true } else { false } },
     "HoldsResilient": { if case .some(let o) = holdsResilient() { total(o, 10) == 11 } else { false } },
     "Reordered": { Reordered().one() == 1 },
     "Extended": { Extended().one() == 1 },

@@ -53,17 +53,21 @@ public enum Inserted { case a, new, b }
 public enum Appended { case a, b, new }
 @frozen public enum FrozenInserted { case a, new, b }
 @frozen public enum Payload { case a(Int32), b(Float) }
+@frozen public enum Recoded { case some(Three), none }
 #else
 public enum Inserted { case a, b }
 public enum Appended { case a, b }
 @frozen public enum FrozenInserted { case a, b }
 @frozen public enum Payload { case a(Int32), b(Int32) }
+@frozen public enum Recoded { case some(Bool), none }
 #endif
 
+@frozen public enum Three { case a, b, c }
 @frozen public enum HoldsResilient { case some(Opaque), none }
 public func inserted() -> Inserted { .b }
 public func appended() -> Appended { .b }
 public func frozenInserted() -> FrozenInserted { .b }
+public func recoded() -> Recoded { .none }
 public func payload() -> Payload { .b(2) }
 public func holdsResilient() -> HoldsResilient { .some(Opaque()) }
 
