@@ -23,7 +23,9 @@ var irKinds = []struct {
 }{
 	{sites.Alloc, 0.99, regexp.MustCompile(`^swift_(alloc(Object|Box|Error)|makeBoxUnique|bufferAllocate|slowAlloc)$|` +
 		`^\$ss1\d_(Set|Dictionary)StorageC(8allocate|4copy|6resize)\w*FZ$|^\$ss11_StringGutsV4grow|` +
-		`^\$s(Sa|s15ContiguousArrayV)2\d_allocate(Buffer)?Uninitialized\w*FZ$|^\$ss27_allocateUninitializedArray\w*lF$`)},
+		`^\$s(Sa|s15ContiguousArrayV)2\d_allocate(Buffer)?Uninitialized\w*FZ$|^\$ss27_allocateUninitializedArray\w*lF$|` +
+		`^\$s(Sa|s15ContiguousArrayV|s\d\d_\w*ArrayBufferV)((16_createNewBuffer|20_consumeAndCreateNew)14buffer|` +
+		`36_reserveCapacityAssuming|15reserveCapacityyySiF|6appendyyxnF)(\w*[^m])?$`)},
 	{sites.Cast, 0.99, regexp.MustCompile(`^swift_(dynamicCast|conformsToProtocol)`)},
 	{sites.Exclusivity, 0.99, regexp.MustCompile(`^swift_beginAccess$`)},
 	{sites.Retain, 0, regexp.MustCompile(`^swift_(\w*[rR]etain|weak(Load|Init|Assign|Copy))`)},

@@ -31,7 +31,8 @@ type heapContext struct {
 	isClosure bool   // A box holds one value, and no generic arguments.
 }
 
-func (s *search) allocation(call flow.Point, e *entry) Site {
+func (s *search) allocation(call flow.Point, callee *symbol) Site {
+	e := callee.description()
 	site := Site{Kind: Alloc, What: e.what}
 	if size := s.input(call, e.size); size.Op == flow.Constant && size.Offset > 0 {
 		site.Bytes = uint64(size.Offset)
@@ -43,7 +44,7 @@ func (s *search) allocation(call flow.Point, e *entry) Site {
 	case e.what == StringBuffer:
 		site.Type = "Swift.String"
 	case e.what == ArrayBuffer:
-		t = bind(standardType(demangle.Structure, "Array"), cmp.Or(t, placeholder()))
+		t = bind(standardType(demangle.Structure, "Array"), cmp.Or(t, callee.specialisedFor(), placeholder()))
 	case e.what == Box && isBuffer(call):
 		site.What = ExistentialBox
 	case found.of == contextMetadata:
@@ -58,9 +59,22 @@ func (s *search) allocation(call flow.Point, e *entry) Site {
 	site.Type = cmp.Or(site.Type, spell(t))
 	site.Text = allocationText(site, found.of == contextMetadata)
 	if e.text != "" {
-		site.Text += ", if it is shared"
+		site.Text += ", " + e.text
 	}
 	return site
+}
+
+// specialisedFor returns the one type that a generic function was specialised for, or nil.
+// The standard library's own specialisations for AnyObject serve any type of that layout.
+func (sym *symbol) specialisedFor() *demangle.Node {
+	if g := sym.global(); g != nil && g.Child(0) != nil && g.Child(0).Kind == demangle.GenericSpecialization {
+		for _, param := range g.Child(0).Children {
+			if param.Kind == demangle.GenericSpecializationParam {
+				return param.Child(0)
+			}
+		}
+	}
+	return nil
 }
 
 // allocatingInit describes a call of an initialiser that allocates its object.

@@ -17,6 +17,7 @@ type meaning uint8
 const (
 	meaningless  meaning = iota
 	instance             // It refers to an object of the class.
+	elements             // It refers to the buffer of an array of objects of the class.
 	storage              // It points at a value of the type.
 	metatype             // It is the type's metadata.
 	descriptor           // It points at the descriptor of a type or protocol, or of a requirement for one.
@@ -102,6 +103,9 @@ func (s *search) agreed(values []flow.Value, isCached bool) (all fact) {
 	return all
 }
 
+// arrayHeader is the size of an object's header, a count and a capacity: SwiftShims' GlobalObjects.h.
+const arrayHeader = 4 * word
+
 const sharedArrayStorage = "Swift._ContiguousArrayStorage<Swift.AnyObject>"
 
 // factAt says what lies at a fixed address.
@@ -156,7 +160,12 @@ func (s *search) loaded(addr flow.Value) fact {
 	if addr.Op == flow.Constant {
 		return s.global(memory.Address(addr.Offset))
 	}
+	if addr.Op == flow.Indexed {
+		return factAbout(instance, s.factOf(addr.Operand(0).Base()).only(elements))
+	}
 	switch owner := s.factOf(addr.Base()); {
+	case owner.of == elements && addr.Offset >= arrayHeader:
+		return factAbout(instance, owner.t)
 	case owner.of == instance && addr.Offset == 0:
 		return factAbout(metatype, owner.t)
 	case owner.of == instance:

@@ -1,6 +1,7 @@
 package sites
 
 import (
+	"slices"
 	"strings"
 	"sync"
 )
@@ -77,7 +78,7 @@ func addAllocators(add func(entry, string)) {
 	object.size = arg2
 	add(object, "swift_allocObject swift_bufferAllocate")
 	add(entry{kind: Alloc, what: Box, metadata: arg1}, "swift_allocBox")
-	add(entry{kind: Alloc, what: ExistentialBox, metadata: arg2, text: "copies if shared"}, "swift_makeBoxUnique")
+	add(entry{kind: Alloc, what: ExistentialBox, metadata: arg2, text: "if it is shared"}, "swift_makeBoxUnique")
 	add(entry{kind: Alloc, what: ErrorBox, metadata: arg1}, "swift_allocError")
 	add(entry{kind: Alloc, what: RawMemory, size: arg1}, "swift_slowAlloc swift_coroFrameAlloc")
 	add(entry{kind: Alloc, what: ArrayBuffer, metadata: arg2}, `$ss27_allocateUninitializedArrayySayxG_BptBwlF
@@ -178,10 +179,32 @@ const (
 	sendPrefix = "objc_msgSend$" // of a stub that loads its own selector
 )
 
+// growsArray reports whether name is one of the standard library's functions that make room in an
+// array, or a specialisation of one. The optimiser keeps them out of line, so that they are all
+// that is left of the allocation in map or append.
+func growsArray(name string) bool {
+	const flags = "14bufferIsUnique15minimumCapacity13growForAppend"
+	if !strings.HasPrefix(name, "$sSa") && !strings.HasPrefix(name, "$ss") || strings.HasSuffix(name, "Tm") {
+		return false // A merged function is a helper, and what it calls is found inside it.
+	}
+	for _, owner := range [...]string{"$sSa", "$ss15ContiguousArrayV", "$ss22_ContiguousArrayBufferV", "$ss12_ArrayBufferV"} {
+		if member, ok := strings.CutPrefix(name, owner); ok {
+			return slices.ContainsFunc([]string{
+				"16_createNewBuffer" + flags, "20_consumeAndCreateNew" + flags, "36_reserveCapacityAssumingUniqueBuffer",
+				"15reserveCapacityyySiF", "6appendyyxnF",
+			}, func(start string) bool { return strings.HasPrefix(member, start) })
+		}
+	}
+	return false
+}
+
 // entryNamed returns the entry point with a symbol's name, or nil.
 func entryNamed(name string) *entry {
 	if e := entries()[name]; e != nil {
 		return e
+	}
+	if growsArray(name) {
+		return &entry{kind: Alloc, what: ArrayBuffer, text: "if it is full or shared"}
 	}
 	if strings.HasPrefix(name, sendPrefix) {
 		return entries()["objc_msgSend"]

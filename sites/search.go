@@ -164,7 +164,7 @@ func (s *search) runtimeCall(call flow.Point, callee *symbol) Site {
 	site := Site{Kind: e.kind, Text: e.text}
 	switch e.kind {
 	case Alloc:
-		return s.allocation(call, e)
+		return s.allocation(call, callee)
 	case Metadata:
 		return s.lookup(s.resultOf(call, callee), e.text)
 	case ObjCSend:

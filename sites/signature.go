@@ -156,8 +156,8 @@ func (s *search) lower(t *demangle.Node) ([]fact, bool) {
 	if t == nil {
 		return nil, false
 	}
-	if isClass(withoutOptional(t)) {
-		return []fact{objectFact(t)}, true
+	if found := objectFact(t); found.of != meaningless {
+		return []fact{found}, true
 	}
 	switch t.Kind {
 	case demangle.Owned, demangle.Shared:

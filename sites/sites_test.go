@@ -133,6 +133,21 @@ func checkFixture(t *testing.T, found map[string][]sites.Site, isStripped bool) 
 	}
 }
 
+// At -O, all that is left of these is a call of a specialisation, and a load from a buffer.
+func TestArrays(t *testing.T) {
+	for _, target := range []testenv.Target{testenv.LinuxAMD64, testenv.MacARM64} {
+		found := byFunction(t, testenv.Fixture{Sources: []string{"testdata/costs.swift"}, Target: target, Kind: testenv.Library, Optimize: true})
+		for function, want := range map[string]string{
+			"mapArray":     "allocates an array buffer for [Swift.Float], if it is full or shared",
+			"visitElement": "vtable call, slot 7: Node.visit()",
+		} {
+			if !slices.ContainsFunc(found[function], func(s sites.Site) bool { return s.Text == want }) {
+				t.Errorf("%v: %s has no %q among %+v", target, function, want, found[function])
+			}
+		}
+	}
+}
+
 func TestStaticRuntime(t *testing.T) {
 	testenv.Slow(t)
 	fixture := testenv.Fixture{

@@ -84,8 +84,8 @@ func (f *Finder) wordOf(t *demangle.Node, offset int64, depth int) fact {
 	if t = withoutOptional(t); t == nil || depth > maxNesting {
 		return fact{}
 	}
-	if isClass(t) && offset == 0 {
-		return factAbout(instance, t)
+	if found := objectFact(t); found.of != meaningless && offset == 0 {
+		return found
 	}
 	if protocol := f.soleProtocol(t); protocol != nil {
 		if protocol.Protocol.IsClassBound && offset == word || !protocol.Protocol.IsClassBound && offset == existentialTypeAt+word {
@@ -110,10 +110,15 @@ func (f *Finder) soleProtocol(t *demangle.Node) *metadata.Context {
 	return nil
 }
 
-// objectFact is the fact of a value of type t, if that is a reference to an object.
+// objectFact is the fact of a value of type t, if that is an object or an array of them.
 func objectFact(t *demangle.Node) fact {
 	if t = withoutOptional(t); isClass(t) {
 		return factAbout(instance, t)
+	}
+	if arguments := metadata.Arguments(t); len(arguments) == 1 && isClass(arguments[0]) {
+		if name := standardName(t); name == "Array" || name == "ContiguousArray" {
+			return factAbout(elements, arguments[0])
+		}
 	}
 	return fact{}
 }

@@ -57,7 +57,7 @@ func (p Point) Address() Value {
 	case index.Op == Constant:
 		return base.Plus(index.Offset*int64(mem.Scale) + mem.Offset)
 	case mem.Scale != 1:
-		return p.result(Unknown, code.NoReg)
+		return p.result(Indexed, code.NoReg, base)
 	case base.Op == Constant:
 		return index.Plus(base.Offset + mem.Offset)
 	}

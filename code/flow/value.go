@@ -18,6 +18,7 @@ const (
 	Load        // The Width bytes at Operand(0).
 	Result      // What the call at Origin left in Register.
 	Sum         // Two operands added.
+	Indexed     // Somewhere in the table at Operand(0), by a scaled index.
 	Masked      // Two operands, ANDed.
 	Merge       // One of the operands, by the path that was taken.
 )
@@ -49,7 +50,7 @@ func (v Value) Base() Value { return v.Plus(-v.Offset) }
 // Is reports whether v is exactly a term of the given kind, with no Offset.
 func (v Value) Is(op Op) bool { return v.Op == op && v.Offset == 0 }
 
-// Operands returns what a Load, Sum, Masked or Merge is made from.
+// Operands returns what a Load, Sum, Indexed, Masked or Merge is made from.
 func (v Value) Operands() []Value {
 	if v.term == nil {
 		return nil

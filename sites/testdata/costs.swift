@@ -88,3 +88,7 @@ public func jumpTable(_ n: Int, _ node: Node, _ f: (Int) -> Void) {
     default: break
     }
 }
+
+public func mapArray(_ all: [Double]) -> [Float] { all.map { Float($0) } }
+
+public func visitElement(_ nodes: ContiguousArray<Node>, _ i: Int) { nodes[i].visit() }
