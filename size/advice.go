@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -21,6 +22,18 @@ type Advice struct {
 	Specialisations  Ranking `json:"specialisations"`   // By generic function, counting its copies.
 	Conformances     Ranking `json:"conformances"`      // Those that the compiler can write.
 	DuplicateStrings Ranking `json:"duplicate_strings"` // The bytes are those of all copies but one.
+
+	// Topics puts the same in words, and leaves out what would save nothing.
+	Topics []Topic `json:"topics"`
+}
+
+// A Topic is one way to make a file smaller.
+type Topic struct {
+	File    uint64 `json:"file_bytes"`
+	What    string `json:"what"` // What the bytes are: "debug info".
+	Remedy  string `json:"remedy"`
+	Largest []Item `json:"largest,omitempty"`
+	AreText bool   `json:"are_text,omitempty"` // The items' names are strings of the program's.
 }
 
 // A Ranking is the largest few of a list, and the sum of it all.
@@ -75,8 +88,8 @@ type adviser struct {
 
 // savings are the advice that is of whole images, and not of any owner's bytes.
 type savings struct {
-	symbols, debugInfo uint64
-	duplicates         items
+	symbols, debugInfo, bitcode uint64
+	duplicates                  items
 }
 
 type items map[string]*Item
@@ -120,7 +133,53 @@ func (a *adviser) add(l *label, size uint64) {
 }
 
 func (a *adviser) advice() *Advice {
-	return &Advice{a.symbols, a.debugInfo, a.generics.rank(), a.conformances.rank(), a.duplicates.rank()}
+	generics, conformances, duplicates := a.generics.rank(), a.conformances.rank(), a.duplicates.rank()
+	topics := []Topic{
+		{
+			File: a.symbols, What: "symbols that the loader does not need",
+			Remedy: "Ship a stripped copy (strip -x for Apple's systems), and keep this one or its dSYM for crash logs.",
+		},
+		{
+			File: a.debugInfo, What: "debug info",
+			Remedy: "Move it to a file of its own: objcopy --only-keep-debug, and then strip.",
+		},
+		{
+			File: a.bitcode, What: "embedded bitcode",
+			Remedy: "It never runs, and the App Store no longer takes it. Build without -fembed-bitcode, or use bitcode_strip -r.",
+		},
+		{
+			File: generics.File, What: "specialisations of " + generics.counted("generic function"), Largest: generics.Largest,
+			Remedy: "Try -Osize, or move the work that does not depend on the type out of the generic function.",
+		},
+		{
+			File: conformances.File, What: conformances.counted("conformance") + " that the compiler can synthesise", Largest: conformances.Largest,
+			Remedy: "Drop those that nothing uses, and declare only Decodable or Encodable where one will do.",
+		},
+		{
+			File: duplicates.File, What: "further copies of " + duplicates.counted("string"), Largest: duplicates.Largest, AreText: true,
+			Remedy: "The linker did not merge them. Define each once, or build with whole-module or link-time optimisation.",
+		},
+	}
+	return &Advice{
+		Symbols: a.symbols, DebugInfo: a.debugInfo, Specialisations: generics, Conformances: conformances, DuplicateStrings: duplicates,
+		Topics: slices.DeleteFunc(topics, func(t Topic) bool { return t.File == 0 }),
+	}
+}
+
+func (r Ranking) counted(noun string) string {
+	if r.Count != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(r.Count) + " " + noun
+}
+
+// findBitcode counts the sections that hold the program over again, as LLVM's IR.
+func (a *savings) findBitcode(img *image.Image) {
+	for _, s := range img.Sections {
+		if s.Segment == "__LLVM" && (s.Name == "__bitcode" || s.Name == "__bundle") {
+			a.bitcode += s.FileSize
+		}
+	}
 }
 
 // findStrippable is given the bytes of the symbol tables that must stay.

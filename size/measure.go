@@ -81,6 +81,7 @@ func divide(p *program.Program, opts Options, saved *savings, count counter) err
 		count.addPieces(regions, pieces)
 		needed := count.addSymbolTables(p.Image, regions, pieces)
 		saved.findStrippable(p.Image, regions, needed)
+		saved.findBitcode(p.Image)
 		for _, r := range regions {
 			count(&r.place, nil, r.left)
 		}

@@ -166,6 +166,20 @@ func TestTypesHaveTheirKinds(t *testing.T) {
 	}
 }
 
+func TestASpecialisationIsTheModulesThatCompiledIt(t *testing.T) {
+	checked := false
+	for _, module := range measure(t, app(t, testenv.MacARM64, testenv.Library), size.ByModule, size.ByKind).Rows {
+		if slices.ContainsFunc(module.Rows, func(kind *size.Row) bool { return kind.Name == "generic specialisations" }) {
+			if checked = true; module.Name != "App" {
+				t.Errorf("%s owns specialisations", module.Name)
+			}
+		}
+	}
+	if !checked {
+		t.Error("there are no specialisations")
+	}
+}
+
 func TestAdvice(t *testing.T) {
 	advice := measure(t, app(t, testenv.MacARM64, testenv.Library)).Advice
 	if !slices.ContainsFunc(advice.Specialisations.Largest, func(i size.Item) bool {

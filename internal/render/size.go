@@ -71,39 +71,27 @@ func shareOf(part, whole uint64) string {
 }
 
 func sizeAdvice(w *Writer, a *size.Advice, total uint64) {
-	// Less than a thousandth of the file is not worth anyone's time.
-	heading := func(bytes uint64, what, remedy string) bool {
-		if bytes == 0 || bytes < total/1000 {
-			return false
+	for _, topic := range a.Topics {
+		if topic.File < total/1000 { // It is not worth anyone's time.
+			continue
 		}
 		w.EndLine()
-		w.Styled(Heading, fmt.Sprintf("%s (%s) %s.", Bytes(bytes), shareOf(bytes, total), what))
+		w.Styled(Heading, fmt.Sprintf("%s (%s) is %s.", Bytes(topic.File), shareOf(topic.File, total), topic.What))
 		w.EndLine()
-		w.Styled(Faint, remedy)
+		w.Styled(Faint, topic.Remedy)
 		w.EndLine()
-		return true
-	}
-	heading(a.Symbols, "is symbols that the loader does not need", "Ship a stripped copy (strip -x for Apple's systems), and keep this one or its dSYM for crash logs.")
-	heading(a.DebugInfo, "is debug info", "Move it to a file of its own: objcopy --only-keep-debug, and then strip.")
-	if r := a.Specialisations; heading(r.File, "is specialisations of "+Count(r.Count, "generic function", "generic functions"),
-		"Try -Osize, or move the work that does not depend on the type out of the generic function.") {
-		sizeItems(w, r, func(name string) string { return name })
-	}
-	if r := a.Conformances; heading(r.File, "is "+Count(r.Count, "conformance", "conformances")+" that the compiler can synthesise",
-		"Drop those that nothing uses, and declare only Decodable or Encodable where one will do.") {
-		sizeItems(w, r, func(name string) string { return name })
-	}
-	if r := a.DuplicateStrings; heading(r.File, "is further copies of "+Count(r.Count, "string", "strings"),
-		"The linker did not merge them. Define each once, or build with whole-module or link-time optimisation.") {
-		sizeItems(w, r, strconv.Quote)
+		sizeItems(w, topic)
 	}
 }
 
-func sizeItems(w *Writer, r size.Ranking, spell func(string) string) {
+func sizeItems(w *Writer, topic size.Topic) {
 	const shown, widest = 5, 130
 	var lines [][]string
-	for _, item := range r.Largest[:min(len(r.Largest), shown)] {
-		copies, name := "", []rune(spell(item.Name))
+	for _, item := range topic.Largest[:min(len(topic.Largest), shown)] {
+		if topic.AreText {
+			item.Name = strconv.Quote(item.Name)
+		}
+		copies, name := "", []rune(item.Name)
 		if item.Copies > 0 {
 			copies = Count(item.Copies, "copy", "copies")
 		}

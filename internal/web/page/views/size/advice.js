@@ -5,48 +5,13 @@ import { bytes, count, percent } from "../../lib/format.js";
 import { caveats, empty } from "../../lib/region.js";
 
 /**
- * @typedef {{file_bytes: number, count: number, largest: {name: string, file_bytes: number, copies?: number}[]}} Ranking
- * @typedef {object} Advice
- * @property {number} strippable_symbol_bytes
- * @property {number} strippable_debug_bytes
- * @property {Ranking} specialisations
- * @property {Ranking} conformances
- * @property {Ranking} duplicate_strings
+ * @typedef {{name: string, file_bytes: number, copies?: number}} Item
+ * @typedef {{topics: {file_bytes: number, what: string, remedy: string, largest?: Item[]}[]}} Advice
  */
 
 /** @param {import("../size.js").Report} report */
 export function advicePage(report) {
-  const { specialisations, conformances, duplicate_strings, ...strippable } = report.advice;
-  const topics = [
-    {
-      file_bytes: strippable.strippable_symbol_bytes,
-      largest: [],
-      what: "Symbols that the loader does not need",
-      remedy: "Ship a stripped copy (strip -x for Apple's systems), and keep this one or its dSYM for crash logs.",
-    },
-    {
-      file_bytes: strippable.strippable_debug_bytes,
-      largest: [],
-      what: "Debug info",
-      remedy: "Move it to a file of its own: objcopy --only-keep-debug, and then strip.",
-    },
-    {
-      ...specialisations,
-      what: `Specialisations of ${count(specialisations.count, "generic function")}`,
-      remedy: "Try -Osize, or move the work that does not depend on the type out of the generic function.",
-    },
-    {
-      ...conformances,
-      what: `${count(conformances.count, "conformance")} that the compiler can synthesise`,
-      remedy: "Drop those that nothing uses, and declare only Decodable or Encodable where one will do.",
-    },
-    {
-      ...duplicate_strings,
-      what: `Further copies of ${count(duplicate_strings.count, "string")}`,
-      remedy: "The linker did not merge them. Define each once, or build with whole-module or link-time optimisation.",
-    },
-  ].filter((topic) => topic.file_bytes > 0);
-  const sections = topics.map(({ file_bytes, what, remedy, largest }) =>
+  const sections = report.advice.topics.map(({ file_bytes, what, remedy, largest = [] }) =>
     h(
       "section",
       {},
@@ -56,7 +21,7 @@ export function advicePage(report) {
         h("b", {}, bytes(file_bytes)),
         h("p", { class: "muted" }, percent(file_bytes, report.total.file_bytes)),
       ),
-      h("div", {}, h("b", {}, what), h("p", { class: "muted" }, remedy)),
+      h("div", {}, h("b", {}, what[0].toUpperCase() + what.slice(1)), h("p", { class: "muted" }, remedy)),
       largest.flatMap(({ name, file_bytes, copies }) => [
         h("span", { class: "number muted" }, bytes(file_bytes)),
         h(
