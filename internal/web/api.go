@@ -1,15 +1,19 @@
 package web
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"sync"
 
+	"github.com/bonnet/bonnet/heap"
 	"github.com/bonnet/bonnet/info"
 	"github.com/bonnet/bonnet/internal/render"
 	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/size"
+	"github.com/bonnet/bonnet/value"
 )
 
 // An endpoint makes the report that the command of the same name prints with --json.
@@ -17,23 +21,27 @@ type endpoint func(*request) (report any, err error)
 
 func endpoints() map[string]endpoint {
 	return map[string]endpoint{
-		"size":           sizeReport,
-		"heap/top":       topReport,
-		"print":          printReport,
-		"heap/census":    censusReport,
-		"heap/instances": instancesReport,
-		"dump":           dumpReport,
-		"layout":         layoutReport,
-		"info":           infoReport,
-		"lookup":         lookupReport,
-		"demangle":       demangleReport,
 		"asm":            asmReport,
 		"cost":           costReport,
-		"heap/leaks":     heapLeaksReport,
-		"heap/why":       heapWhyReport,
-		"heap/tasks":     heapTasksReport,
+		"demangle":       demangleReport,
+		"dump":           dumpReport,
+		"heap/census":    censusReport,
+		"heap/instances": instancesReport,
+		"heap/leaks":     leaksReport,
+		"heap/tasks":     tasksReport,
+		"heap/top":       topReport,
+		"heap/why":       whyReport,
+		"info":           infoReport,
+		"layout":         layoutReport,
+		"lookup":         lookupReport,
+		"print":          printReport,
+		"size":           sizeReport,
 	}
 }
+
+// turnsPerEndpoint is how many of an endpoint's requests are worked on at once. An analysis
+// cannot be stopped, so the others wait, and those that are given up meanwhile cost nothing.
+const turnsPerEndpoint = 2
 
 // api is what lasts from one request to the next.
 type api struct {
@@ -50,60 +58,79 @@ func newAPI(subject Subject) *api {
 	if subject.Source != nil {
 		return &api{subject: subject, follower: &follower{source: *subject.Source}}
 	}
-	return &api{subject: subject, binary: &build{Program: subject.Program}}
+	return &api{subject: subject, binary: newBuild(subject.Program)}
 }
 
-// serve adds the endpoints. Work that requests share, such as compiling, lasts until ctx ends.
-func (a *api) serve(ctx context.Context, mux *http.ServeMux) {
+func (a *api) serve(mux *http.ServeMux) {
 	mux.HandleFunc("GET /api/subject", a.describeSubject)
 	for name, report := range endpoints() {
-		mux.HandleFunc("GET /api/"+name, func(w http.ResponseWriter, r *http.Request) { a.answer(ctx, w, r, report) })
+		mux.Handle("GET /api/"+name, a.handler(report))
 	}
 	if a.binary != nil {
-		go a.prepareOverview()
+		// The overview is read while the browser starts. The page's own request meets any error.
+		go a.read(func() error { //nolint:errcheck // see above
+			_, err := infoReport(&request{api: a, build: a.binary})
+			return err
+		})
 	}
 }
 
-// prepareOverview reads the program while the browser starts. The page's own request meets any error.
-func (a *api) prepareOverview() {
-	if a.reading.TryRLock() {
-		defer a.reading.RUnlock()
-		_, _ = infoReport(&request{api: a, build: a.binary})
+// finish stops the compiler, waits for the requests under way, and admits no more.
+func (a *api) finish() {
+	if a.follower != nil {
+		a.follower.stop()
+	}
+	a.reading.Lock()
+}
+
+func (a *api) handler(report endpoint) http.HandlerFunc {
+	turns := make(chan struct{}, turnsPerEndpoint)
+	return func(w http.ResponseWriter, r *http.Request) {
+		select {
+		case turns <- struct{}{}:
+		case <-r.Context().Done():
+			return
+		}
+		// A report borrows from the mapped file, so encoding it may fail half way.
+		var body bytes.Buffer
+		err := a.read(func() error {
+			q, err := a.newRequest(r, w.Header())
+			if err != nil {
+				return err
+			}
+			found, err := report(q)
+			if err != nil {
+				return err
+			}
+			return render.JSON(&body, found)
+		})
+		<-turns
+
+		w.Header().Set("Content-Type", "application/json")
+		if err != nil {
+			w.WriteHeader(statusOf(err))
+			_ = render.JSON(w, map[string]string{"error": err.Error()}) // The browser may have gone.
+			return
+		}
+		_, _ = body.WriteTo(w)
 	}
 }
 
-// finish waits for the requests under way, and admits no more.
-func (a *api) finish() { a.reading.Lock() }
-
-func (a *api) answer(ctx context.Context, w http.ResponseWriter, r *http.Request, report endpoint) {
+// read runs work on the subject. A panic becomes an error, so that the page can show it.
+func (a *api) read(work func() error) (err error) {
 	if !a.reading.TryRLock() {
-		panic(http.ErrAbortHandler)
+		return &refusal{context.Canceled, http.StatusServiceUnavailable}
 	}
 	defer a.reading.RUnlock()
-	w.Header().Set("Content-Type", "application/json")
-	// A report borrows from the mapped file, so it is encoded under the guard too.
-	err := memory.Guard(func() error {
-		q, err := a.newRequest(ctx, r, w.Header())
-		if err != nil {
-			return err
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = &refusal{fmt.Errorf("this is a bug in bonnet: %v", cause), http.StatusInternalServerError}
 		}
-		found, err := report(q)
-		if err != nil {
-			return err
-		}
-		return render.JSON(w, found)
-	})
-	if err != nil {
-		status := http.StatusUnprocessableEntity
-		if refused, ok := errors.AsType[*refusal](err); ok {
-			status = refused.status
-		}
-		w.WriteHeader(status)
-		_ = render.JSON(w, map[string]string{"error": err.Error()}) // the browser may have gone
-	}
+	}()
+	return memory.Guard(work)
 }
 
-// A refusal is an error that lies with the request, not with the subject.
+// A refusal is an error that does not lie with the subject.
 type refusal struct {
 	error
 	status int
@@ -113,8 +140,15 @@ func badRequest(format string, args ...any) error {
 	return &refusal{fmt.Errorf(format, args...), http.StatusBadRequest}
 }
 
-func notFound(format string, args ...any) error {
-	return &refusal{fmt.Errorf(format, args...), http.StatusNotFound}
+func statusOf(err error) int {
+	if refused, ok := errors.AsType[*refusal](err); ok {
+		return refused.status
+	}
+	_, isMissing := errors.AsType[*value.MissingError](err)
+	if isMissing || errors.Is(err, heap.ErrNoMatch) || errors.Is(err, size.ErrNoRow) {
+		return http.StatusNotFound
+	}
+	return http.StatusUnprocessableEntity
 }
 
 // describeSubject tells the page which views there are, and when a source file is saved.
@@ -125,12 +159,13 @@ func (a *api) describeSubject(w http.ResponseWriter, _ *http.Request) {
 		HasHeap  bool   `json:"has_heap"`
 		IsSource bool   `json:"is_source"`
 		Revision string `json:"revision,omitempty"`
+		Optimize string `json:"optimize,omitempty"`
 	}{Name: a.subject.Name, HasHeap: a.subject.Process != nil, IsSource: a.follower != nil}
 	if described.IsSource {
-		described.Revision, _ = a.follower.current()
+		described.Revision, described.Optimize = a.follower.current().stamp, a.follower.usualLevel()
 	}
 	w.Header().Set("Content-Type", "application/json")
-	_ = render.JSON(w, &described) // the browser may have gone
+	_ = render.JSON(w, &described) // The browser may have gone.
 }
 
 func infoReport(q *request) (any, error) {

@@ -1,52 +1,15 @@
 package web_test
 
 import (
-	"errors"
 	"net/http"
-	"os"
-	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/bonnet/bonnet/heap"
 	"github.com/bonnet/bonnet/internal/testenv"
 	"github.com/bonnet/bonnet/internal/testenv/browser"
-	"github.com/bonnet/bonnet/internal/web"
-	"github.com/bonnet/bonnet/process"
-	"github.com/bonnet/bonnet/program"
 )
-
-func buildValues(t *testing.T) string {
-	return testenv.Build(t, testenv.Fixture{Sources: []string{"../../inspect/testdata/values.swift"}})
-}
-
-// serveCore is serveProcess by way of a core file.
-func serveCore(t *testing.T, path string) *web.Server {
-	t.Helper()
-	check := func(err error) {
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	live, err := process.Snapshot(testenv.Start(t, path, nil).PID, process.Options{Ready: heap.Ready()})
-	check(err)
-	defer live.Close()
-	file, err := os.Create(filepath.Join(t.TempDir(), "core"))
-	check(err)
-	check(errors.Join(live.Save(file), file.Close()))
-	p, err := process.OpenCore(file.Name(), process.CoreOptions{})
-	check(err)
-	t.Cleanup(func() { _ = p.Close() })
-	return serve(t, web.Subject{Name: "core", Program: program.New(p.Modules[0].Image), Process: p})
-}
-
-func typeInto(tab *browser.Tab, selector, keys string) {
-	browser.Eval[bool](tab, "(document.querySelector(%q).focus(), true)", selector)
-	tab.Press(keys)
-}
 
 func TestSwiftCensusInstancesAndInspector(t *testing.T) {
 	tab := browser.Open(t, serveProcess(t, buildValues(t)).URL()+"#/heap/census")
@@ -70,9 +33,7 @@ func TestSwiftCensusInstancesAndInspector(t *testing.T) {
 	tab.Go("#/heap/census?type=_ContiguousArrayStorage%3CSwift.String%3E")
 	tab.Click(".census-middle a", markup)
 	tab.Wait(".values", markup)
-	if n := browser.Eval[int](tab, `document.querySelectorAll("main img").length`); n != 0 {
-		t.Errorf("a string made %d images", n)
-	}
+	wantNoImage(t, tab)
 
 	typeInto(tab, ".expression input", "many"+kb.Enter)
 	tab.Wait(".values", "900 more")
@@ -116,8 +77,7 @@ func TestHaskellCensusInstancesAndInspector(t *testing.T) {
 
 func TestTwoMillionInstancesScroll(t *testing.T) {
 	testenv.Slow(t)
-	planted := testenv.Build(t, testenv.Fixture{Sources: []string{"../../swift/objects/testdata/planted.swift"}, Optimize: true, Strip: true})
-	tab := browser.Open(t, serveProcess(t, planted, "list", "2000000").URL()+"#/heap/census?type=App.Kept")
+	tab := browser.Open(t, serveProcess(t, buildPlanted(t), "list", "2000000").URL()+"#/heap/census?type=App.Kept")
 	tab.Click(".census-middle a.list-row", "next:")
 	tab.Press(kb.End)
 	tab.Click(`.census-middle a[aria-posinset="2000001"]`, "next:")
@@ -126,7 +86,7 @@ func TestTwoMillionInstancesScroll(t *testing.T) {
 }
 
 func TestPrintRefusesWhatTheCommandDoes(t *testing.T) {
-	address := strings.Replace(serveProcess(t, buildValues(t)).URL(), "/?", "/api/print?", 1)
+	address := apiURL(serveProcess(t, buildValues(t)), "print")
 	for parameters, want := range map[string]int{
 		"":                                  http.StatusBadRequest,
 		"&expression=ann&depth=-1":          http.StatusBadRequest,
@@ -136,7 +96,7 @@ func TestPrintRefusesWhatTheCommandDoes(t *testing.T) {
 		"&type=Person&expression=.name":     http.StatusOK,
 		"&expression=ann&raw=true&length=0": http.StatusOK,
 	} {
-		if response, body := ask(t, address+parameters, func(*http.Request) {}); response.StatusCode != want {
+		if response, body := ask(t, address+parameters, nil); response.StatusCode != want {
 			t.Errorf("%s: got %d, want %d: %.200s", parameters, response.StatusCode, want, body)
 		}
 	}

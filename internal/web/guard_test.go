@@ -2,35 +2,12 @@ package web_test
 
 import (
 	"encoding/json"
-	"io"
 	"net/http"
 	"net/url"
 	"regexp"
 	"strings"
 	"testing"
 )
-
-// ask makes one request of a server's address, after change has had its way with it.
-func ask(t *testing.T, address string, change func(*http.Request)) (*http.Response, string) {
-	t.Helper()
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if change != nil {
-		change(request)
-	}
-	response, err := new(http.Transport).RoundTrip(request)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return response, string(body)
-}
 
 func TestOnlyTheTokenOpensAnything(t *testing.T) {
 	address := serveFile(t, "../../examples/shop").URL()
@@ -87,9 +64,9 @@ func TestLaunchAddressWorksOnce(t *testing.T) {
 }
 
 func TestPagesMakeUpTheWholeList(t *testing.T) {
-	address := serveFile(t, "../../examples/shop").URL()
+	address := apiURL(serveFile(t, "../../examples/shop"), "cost")
 	names := func(paging url.Values) (total string, names []string) {
-		response, body := ask(t, address, func(r *http.Request) { r.URL.Path, r.URL.RawQuery = "/api/cost", r.URL.RawQuery+"&"+paging.Encode() })
+		response, body := ask(t, address+"&"+paging.Encode(), nil)
 		var report struct{ Functions []struct{ Display string } }
 		if err := json.Unmarshal([]byte(body), &report); err != nil {
 			t.Fatal(err, body)

@@ -4,33 +4,27 @@ import (
 	"strings"
 
 	"github.com/bonnet/bonnet/lookup"
-	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/names"
 )
 
 func lookupReport(q *request) (any, error) {
 	p := q.build.Program
-	var query lookup.Query
-	var err error
-	switch {
-	case q.Has("search"):
+	if q.Has("search") {
 		return searchReport(q)
-	case q.Has("address"):
-		address, err := lookup.ParseAddress(q.Get("address"))
-		if err != nil {
-			return nil, badRequest("%v", err)
-		}
-		return lookup.Addresses(p, []memory.Address{address}, p.Image.Base)
-	case q.Has("name"):
-		query.Match = lookup.Name(q.Get("name"))
-	case q.Has("regex"):
-		if query.Match, err = lookup.Regexp(q.Get("regex")); err != nil {
-			return nil, badRequest("%v", err)
-		}
-	default:
+	}
+	addresses, err := q.addresses("address")
+	if err != nil {
+		return nil, err
+	} else if len(addresses) > 0 {
+		return lookup.Addresses(p, addresses, p.Image.Base)
+	}
+	match, err := q.matcher()
+	if err != nil {
+		return nil, err
+	} else if match == nil {
 		return nil, badRequest("lookup takes one of search, regex, name and address")
 	}
-	report, err := lookup.Find(p, query)
+	report, err := lookup.Find(p, lookup.Query{Match: match})
 	if err != nil {
 		return nil, err
 	}
@@ -56,6 +50,6 @@ func demangleReport(q *request) (any, error) {
 	if name == "" {
 		return nil, badRequest("demangle takes a name")
 	}
-	describer := names.Describer{Explain: q.Has("explain"), ExpectHaskell: q.build.Haskell() != nil}
+	describer := names.Describer{Explain: q.flag("explain"), ExpectHaskell: q.build.Haskell() != nil}
 	return describer.Report([]string{describer.Restore(name)}), nil
 }

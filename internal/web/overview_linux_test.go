@@ -11,8 +11,7 @@ import (
 
 func TestOverviewAndSearchLeadToTheHeap(t *testing.T) {
 	testenv.Slow(t)
-	planted := testenv.Build(t, testenv.Fixture{Sources: []string{"../../swift/objects/testdata/planted.swift"}, Optimize: true, Strip: true})
-	tab := browser.Open(t, serveProcess(t, planted).URL()+"#/")
+	tab := browser.Open(t, serveProcess(t, buildPlanted(t)).URL()+"#/")
 	tab.Wait(`.way-in.first[href="#/heap/census"]`, "Explore the heap")
 	search(tab, "lostchild")
 	tab.Wait("#search-options:not([aria-busy]) a:nth-child(2)", "InstancesheapApp.LostChild")

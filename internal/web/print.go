@@ -1,8 +1,6 @@
 package web
 
 import (
-	"errors"
-
 	"github.com/bonnet/bonnet/inspect"
 	"github.com/bonnet/bonnet/value"
 )
@@ -23,16 +21,12 @@ func printReport(q *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := inspector.Read(opts)
-	if _, isMissing := errors.AsType[*value.MissingError](err); isMissing {
-		return nil, notFound("%w", err)
-	}
-	return r, err
+	return inspector.Read(opts)
 }
 
 // printOptions has the command's defaults. A limit of 0, or one too high, is the most that a page can use.
 func printOptions(q *request) (inspect.Options, error) {
-	opts := inspect.Options{Expression: q.Get("expression"), As: q.Get("as"), Type: q.Get("type"), Raw: q.Get("raw") == "true"}
+	opts := inspect.Options{Expression: q.Get("expression"), As: q.Get("as"), Type: q.Get("type"), Raw: q.flag("raw")}
 	switch {
 	case opts.Expression == "" && opts.Type == "":
 		return opts, badRequest("print needs an expression or a type")

@@ -1,10 +1,13 @@
 package web
 
 import (
-	"context"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strconv"
+
+	"github.com/bonnet/bonnet/lookup"
+	"github.com/bonnet/bonnet/memory"
 )
 
 // defaultPage is how many rows of a list are sent unless limit says otherwise.
@@ -19,7 +22,7 @@ type request struct {
 	header        http.Header
 }
 
-func (a *api) newRequest(ctx context.Context, r *http.Request, header http.Header) (q *request, err error) {
+func (a *api) newRequest(r *http.Request, header http.Header) (q *request, err error) {
 	q = &request{api: a, Values: r.URL.Query(), build: a.binary, header: header}
 	if q.offset, err = q.number("offset", 0); err != nil {
 		return nil, err
@@ -28,27 +31,67 @@ func (a *api) newRequest(ctx context.Context, r *http.Request, header http.Heade
 		return nil, err
 	}
 	if a.follower != nil {
-		q.build, err = a.follower.build(ctx, q.Get("optimize"))
+		q.build, err = a.follower.build(q.Get("optimize"))
 	}
 	return q, err
 }
+
+// flag reports whether a parameter is given, and not as "false".
+func (q *request) flag(name string) bool { return q.Has(name) && q.Get(name) != "false" }
 
 func (q *request) number(name string, otherwise int) (int, error) {
 	if !q.Has(name) {
 		return otherwise, nil
 	}
-	n, err := strconv.ParseUint(q.Get(name), 10, 31)
+	// At 30 bits, an offset and a limit add up to an int on any machine.
+	n, err := strconv.ParseUint(q.Get(name), 10, 30)
 	if err != nil {
 		return 0, badRequest("%s must be a whole number, not %q", name, q.Get(name))
 	}
 	return int(n), nil
 }
 
+// addresses returns each value of a parameter.
+func (q *request) addresses(name string) (addresses []memory.Address, err error) {
+	for _, text := range q.Values[name] {
+		address, err := lookup.ParseAddress(text)
+		if err != nil {
+			return nil, badRequest("%w", err)
+		}
+		addresses = append(addresses, address)
+	}
+	return addresses, nil
+}
+
+// pattern returns nil for a parameter that is not given.
+func (q *request) pattern(name string) (pattern *regexp.Regexp, err error) {
+	if q.Has(name) {
+		if pattern, err = regexp.Compile(q.Get(name)); err != nil {
+			return nil, badRequest("%w", err)
+		}
+	}
+	return pattern, nil
+}
+
+// matcher returns what name or regex asks for, or nil if neither is given.
+func (q *request) matcher() (match lookup.Matcher, err error) {
+	if q.Has("name") {
+		return lookup.Name(q.Get("name")), nil
+	}
+	if q.Has("regex") {
+		if match, err = lookup.Regexp(q.Get("regex")); err != nil {
+			return nil, badRequest("%w", err)
+		}
+	}
+	return match, nil
+}
+
 // window returns the bounds of the page that q asks for, in a list of total rows.
-// The total goes in a header, so that the body is the command line's report.
+// They go in headers, so that the body is the command line's report.
 func (q *request) window(total int) (start, end int) {
-	q.header.Set("X-Total-Count", strconv.Itoa(total))
 	start = min(q.offset, total)
+	q.header.Set("X-Total-Count", strconv.Itoa(total))
+	q.header.Set("X-Offset", strconv.Itoa(start))
 	if q.limit == 0 {
 		return start, total
 	}

@@ -1,15 +1,15 @@
 package web_test
 
 import (
+	"io"
+	"net/http"
 	"path/filepath"
+	"strings"
 	"testing"
 
-	"github.com/bonnet/bonnet/heap"
-	"github.com/bonnet/bonnet/internal/testenv"
+	"github.com/bonnet/bonnet/internal/testenv/browser"
 	"github.com/bonnet/bonnet/internal/testenv/opened"
 	"github.com/bonnet/bonnet/internal/web"
-	"github.com/bonnet/bonnet/process"
-	"github.com/bonnet/bonnet/program"
 )
 
 // serve runs a server for the length of the test.
@@ -34,13 +34,44 @@ func serveFile(t testing.TB, path string) *web.Server {
 	return serve(t, web.Subject{Name: filepath.Base(path), Program: opened.Program(t, path)})
 }
 
-// serveProcess starts a program that prints "ready", and serves a snapshot of it.
-func serveProcess(t testing.TB, path string, args ...string) *web.Server {
+// apiURL returns an endpoint's address, to which parameters can be added after "&".
+func apiURL(server *web.Server, endpoint string) string {
+	return strings.Replace(server.URL(), "/?", "/api/"+endpoint+"?", 1)
+}
+
+// ask makes one request of a server's address, after change has had its way with it.
+func ask(t *testing.T, address string, change func(*http.Request)) (*http.Response, string) {
 	t.Helper()
-	p, err := process.Snapshot(testenv.Start(t, path, nil, args...).PID, process.Options{Ready: heap.Ready()})
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = p.Close() })
-	return serve(t, web.Subject{Name: filepath.Base(path), Program: program.New(p.Modules[0].Image), Process: p})
+	if change != nil {
+		change(request)
+	}
+	response, err := new(http.Transport).RoundTrip(request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return response, string(body)
+}
+
+// typeInto types keys into an element, in place of any text that it has.
+func typeInto(tab *browser.Tab, selector, keys string) {
+	tab.Wait(selector, "")
+	browser.Eval[bool](tab, `{ const e = document.querySelector(%q); e.focus(); e.select?.(); true }`, selector)
+	tab.Press(keys)
+}
+
+// wantNoImage checks that text which reads as markup stayed text.
+func wantNoImage(t *testing.T, tab *browser.Tab) {
+	t.Helper()
+	if n := browser.Eval[int](tab, `document.querySelectorAll("main img").length`); n != 0 {
+		t.Errorf("text made %d images", n)
+	}
 }

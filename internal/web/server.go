@@ -54,13 +54,13 @@ func (s *Server) urlWith(token string) string {
 func (s *Server) Serve(ctx context.Context) error {
 	mux := http.NewServeMux()
 	servePage(mux, s.guard.token)
-	s.api.serve(ctx, mux)
+	s.api.serve(mux)
 	server := &http.Server{Handler: s.guard.around(mux), ReadHeaderTimeout: 10 * time.Second}
 	defer context.AfterFunc(ctx, func() { _ = s.listener.Close() })()
 	if err := server.Serve(s.listener); ctx.Err() == nil {
 		return err
 	}
-	_ = server.Close() // it would only complain of the listener
+	_ = server.Close() // It would only complain of the listener.
 	s.api.finish()
 	return nil
 }

@@ -18,9 +18,7 @@ func sizeReport(q *request) (any, error) {
 		return nil, err
 	}
 	report, err := owners.Report(opts)
-	if errors.Is(err, size.ErrNoRow) {
-		return nil, notFound("%w", err)
-	} else if err != nil {
+	if err != nil {
 		return nil, err
 	}
 	report.Rows = page(q, report.Rows)

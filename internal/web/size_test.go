@@ -48,6 +48,9 @@ func TestSize(t *testing.T) {
 	tab.Wait(".tiles-trail a[href='#/types?name=Shop.Cart']", "")
 	tab.Wait(".list-row[href^='#/code?address=0x']", "total()")
 	tab.Screenshot("size-type")
+	if got := browser.Eval[string](tab, `import(document.querySelector("[href$='route.js']").href).then((r) => r.hrefWith({}))`); strings.Count(got, "in=") != 2 {
+		t.Errorf("the address became %s", got)
+	}
 	tab.Press(kb.Backspace)
 	tab.Wait(".list-head", "Type")
 	if got := chosenTile(tab); !strings.HasPrefix(got, "Shop.Cart, ") {

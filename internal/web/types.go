@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/bonnet/bonnet/dump"
@@ -12,7 +11,7 @@ import (
 )
 
 func dumpReport(q *request) (any, error) {
-	if !q.Has("list") && !q.Has("name") {
+	if !q.flag("list") && !q.Has("name") {
 		return wholeDump(q)
 	}
 	index, err := remember(&q.build.memo, "dump index", func() (*dump.Index, error) { return dump.NewIndex(q.build.Program) })
@@ -25,6 +24,9 @@ func dumpReport(q *request) (any, error) {
 		return excerpt, nil
 	}
 	listing := index.List(q.Values["module"], q.Get("filter"))
+	if i := slices.IndexFunc(listing.Entries, func(e *dump.Entry) bool { return e.Name == q.Get("from") }); i >= 0 {
+		q.offset = i
+	}
 	listing.Entries = page(q, listing.Entries)
 	return listing, nil
 }
@@ -34,12 +36,10 @@ func wholeDump(q *request) (_ any, err error) {
 	if !opts.Language.IsView() {
 		return nil, badRequest("lang must be swift or objc, not %q", opts.Language)
 	}
-	if q.Has("type") {
-		if opts.Type, err = regexp.Compile(q.Get("type")); err != nil {
-			return nil, badRequest("type: %v", err)
-		}
+	if opts.Type, err = q.pattern("type"); err != nil {
+		return nil, err
 	}
-	if q.Has("offsets") {
+	if q.flag("offsets") {
 		opts.Offsets = &q.subject.Search
 	}
 	r, err := dump.Declarations(q.build.Program, opts)
@@ -57,7 +57,7 @@ func wholeDump(q *request) (_ any, err error) {
 func layoutReport(q *request) (any, error) {
 	opts := layouts.Options{
 		Types: q.Values["type"], Modules: q.Values["module"], Order: cmp.Or(layouts.Order(q.Get("sort")), layouts.BySize),
-		Expand: q.Has("expand"), Brief: q.Has("brief"), Search: q.subject.Search,
+		Expand: q.flag("expand"), Brief: q.flag("brief"), Search: q.subject.Search,
 	}
 	if !slices.Contains(layouts.Orders(), opts.Order) {
 		return nil, badRequest("sort must be one of %q, not %q", layouts.Orders(), opts.Order)
@@ -65,9 +65,10 @@ func layoutReport(q *request) (any, error) {
 	describe := func() (*layouts.Report, error) { return layouts.Describe(q.build.Program, opts) }
 	kept := &q.build.memo
 	if len(opts.Types)+len(opts.Modules) > 0 {
-		kept = new(memo) // these are free text
+		kept = &q.build.recent
 	}
-	whole, err := remember(kept, fmt.Sprint("layout ", opts.Order, opts.Expand, opts.Brief), describe)
+	key := fmt.Sprintf("layout %q %q %q %v %v", opts.Types, opts.Modules, opts.Order, opts.Expand, opts.Brief)
+	whole, err := remember(kept, key, describe)
 	if err != nil {
 		return nil, err
 	}

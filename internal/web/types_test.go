@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/bonnet/bonnet/internal/testenv"
@@ -14,14 +15,10 @@ import (
 
 func TestTypes(t *testing.T) {
 	tab := browser.Open(t, serveFile(t, "../../examples/shop").URL()+"#/types")
-	focus := func(selector string) {
-		tab.Wait(selector, "")
-		browser.Eval[bool](tab, `{ const e = document.querySelector(%q); e.focus(); e.select?.(); true }`, selector)
-	}
 	tab.Click("[aria-label='ranked types'] a", "Reordering saves 7 bytes")
 	tab.Wait(".is-advice", "name, cents, isGift")
 	tab.Wait(".bytemap .is-padding[title='padding: 7 bytes at 17']", "")
-	focus(".type-layout tbody tr:nth-child(2)")
+	typeInto(tab, ".type-layout tbody tr:nth-child(2)", "")
 	tab.Wait(".bytemap .lit", "isGift")
 	tab.Screenshot("types-struct")
 
@@ -30,22 +27,24 @@ func TestTypes(t *testing.T) {
 	tab.Back()
 	tab.Wait("h1", "Shop.Item")
 
-	focus(".types-side input")
-	tab.Press("CART")
+	typeInto(tab, ".types-side input", "CART")
 	tab.Wait(".types-side [aria-setsize='1']", "Cart")
 	tab.Press(kb.ArrowDown + kb.Enter)
 	tab.Wait("[aria-label=Vtable] a[href^='#/code?address=0x']", "total()")
 	tab.Wait(".type-source a[href^='#/code?address=0x']", "total")
 	tab.Screenshot("types-class")
 
-	focus(".type-instance input")
-	tab.Press("Cart<Item>" + kb.Enter)
+	typeInto(tab, ".type-instance input", "Cart<Item>"+kb.Enter)
 	tab.Wait("h1", "Shop.Cart<Shop.Item>")
 	tab.Wait(".types-side [aria-selected=true]", "Cart")
 
 	tab.Click(".type-source a", "Discount")
 	tab.Wait(".type-layout tr", "indirect both")
 	tab.Screenshot("types-enum")
+
+	tab.Do(chromedp.EmulateViewport(1440, 190))
+	tab.Go("#/types?name=Shop.Priced")
+	tab.Wait(".types-side .cursor[aria-selected=true]", "Priced")
 
 	tab.Go("#/types?name=Swift.String")
 	tab.Wait(".type-place", "another library")
@@ -70,19 +69,13 @@ func TestTypeNamedAsMarkupIsText(t *testing.T) {
 		t.Fatal(err)
 	}
 	tab := browser.Open(t, serveFile(t, path).URL()+"#/types?name=Holder")
-	wantNoImage := func() {
-		t.Helper()
-		if n := browser.Eval[int](tab, `document.querySelectorAll("main img").length`); n != 0 {
-			t.Errorf("the name made %d images", n)
-		}
-	}
 	tab.Wait(".types-side .list-row", markup)
 	tab.Wait(".type-layout td a", markup)
-	wantNoImage()
+	wantNoImage(t, tab)
 	tab.Click(".type-source a", markup)
 	tab.Wait("h1", markup)
 	tab.Wait(".bytemap", "flag")
-	wantNoImage()
+	wantNoImage(t, tab)
 }
 
 func TestTypesOfRealPrograms(t *testing.T) {

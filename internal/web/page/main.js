@@ -14,6 +14,7 @@ import { offerSearch } from "./search.js";
  * @property {boolean} has_heap
  * @property {boolean} is_source
  * @property {string} [revision] of a source file; it changes when the file is saved
+ * @property {string} [optimize] the level that a source file's own flags give
  */
 
 /**
@@ -29,14 +30,14 @@ import { offerSearch } from "./search.js";
 const views = new Map(
   Object.entries({
     "": () => import("./views/overview.js"),
-    size: () => import("./views/size.js"),
-    "heap/top": () => import("./views/heap/top.js"),
-    types: () => import("./views/types.js"),
-    code: () => import("./views/code.js"),
     search: () => import("./views/results.js"),
     name: () => import("./views/name.js"),
+    types: () => import("./views/types.js"),
+    code: () => import("./views/code.js"),
+    size: () => import("./views/size.js"),
     "heap/census": () => import("./views/heap/census.js"),
     "heap/object": () => import("./views/heap/object.js"),
+    "heap/top": () => import("./views/heap/top.js"),
     "heap/leaks": () => import("./views/heap/leaks.js"),
     "heap/why": () => import("./views/heap/why.js"),
     "heap/tasks": () => import("./views/heap/tasks.js"),
@@ -64,16 +65,26 @@ let shown;
 async function enter(view, subject, signal) {
   const root = h("div", { class: "view" });
   fill(byId("view"), root);
-  const module = await views.get(view)?.();
+  const load = views.get(view);
+  // With the server there, a module that fails is a bug, and should say so itself.
+  const module = await load?.().catch(async (error) => {
+    await fetchReport("subject");
+    throw error;
+  });
   if (!module) fill(root, empty("There is no such view."));
   return module && !signal.aborted ? module.mount(root, subject, signal) : () => {};
+}
+
+function leave() {
+  shown?.left.abort();
+  shown = undefined;
 }
 
 /** @param {Subject} subject */
 async function follow(subject) {
   const { view, parameters } = currentRoute();
   if (shown?.view !== view) {
-    shown?.left.abort();
+    leave();
     const left = new AbortController();
     shown = { view, left, update: enter(view, subject, left.signal) };
     markTab(view, subject);
@@ -116,14 +127,14 @@ async function followSaves(subject) {
     const now = await fetchReport("subject");
     if (now.revision === revision) continue;
     revision = now.revision;
-    shown?.left.abort();
-    shown = undefined;
+    leave();
     await follow(subject);
   }
 }
 
 /** @param {unknown} error */
 function fail(error) {
+  leave();
   fill(byId("view"), failure(error));
 }
 

@@ -5,11 +5,11 @@ import { query } from "./route.js";
 const token = new URLSearchParams(location.search).get("token") ?? "";
 
 /**
- * Returns a report, and the length of its main list before paging.
+ * Returns a report, with the length of its main list before paging, and where the page starts.
  * @param {string} name such as "heap/census"
  * @param {import("./route.js").Parameters} [parameters]
  * @param {AbortSignal} [signal]
- * @returns {Promise<{report: any, total: number}>}
+ * @returns {Promise<{report: any, total: number, offset: number}>}
  */
 export async function fetchPage(name, parameters = {}, signal = undefined) {
   const response = await fetch(`/api/${name}?${query({ ...parameters, token })}`, { signal }).catch((error) => {
@@ -19,7 +19,8 @@ export async function fetchPage(name, parameters = {}, signal = undefined) {
     const isJSON = response.headers.get("Content-Type") === "application/json";
     throw new Error(isJSON ? (await response.json()).error : await response.text());
   }
-  return { report: await response.json(), total: Number(response.headers.get("X-Total-Count")) };
+  const [total, offset] = ["X-Total-Count", "X-Offset"].map((header) => Number(response.headers.get(header)));
+  return { report: await response.json(), total, offset };
 }
 
 /**

@@ -42,6 +42,7 @@ export class List {
   #rows = h("div", { class: "list-rows" });
   #track = h("div", { class: "list-track" }, this.#rows);
   #scroller;
+  #firstPage;
 
   /** @param {Source<Item>} source */
   constructor(source) {
@@ -54,7 +55,23 @@ export class List {
     const style = { "--columns": source.columns.map((column) => column.width).join(" "), "--row": `${rowHeight}px` };
     this.element = h("div", { class: "list", style }, h("div", { class: "list-head" }, titles), this.#scroller);
     fill(this.#rows, loading(`Reading ${source.label}`));
-    this.#load(0);
+    this.#firstPage = this.#load(0);
+  }
+
+  focus() {
+    this.#scroller.focus();
+  }
+
+  /**
+   * Puts the cursor on a row, and if that is out of sight, brings it to the middle.
+   * @param {number} index
+   */
+  async reveal(index) {
+    await this.#firstPage;
+    const { clientHeight, scrollTop } = this.#scroller;
+    const below = index * rowHeight - scrollTop * this.#stretch();
+    if (below < 0 || below >= clientHeight) this.#scroller.scrollTop = (index * rowHeight - clientHeight / 2) / this.#stretch();
+    this.#moveTo(index);
   }
 
   /** Draws the rows in sight. Call it when the current item has changed. */

@@ -29,7 +29,8 @@ export function currentRoute() {
  */
 export function hrefWith(changes) {
   const { view, parameters } = currentRoute();
-  return href(view, { ...Object.fromEntries(parameters), ...changes });
+  const kept = [...parameters.keys()].map((name) => [name, parameters.getAll(name)]);
+  return href(view, { ...Object.fromEntries(kept), ...changes });
 }
 
 /** The addresses by which views link to each other. */

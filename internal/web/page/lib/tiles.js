@@ -170,16 +170,3 @@ export function breadcrumbs(steps) {
   );
   return h("nav", { class: "breadcrumbs", "aria-label": "Breadcrumbs" }, links);
 }
-
-/**
- * Lists figures under their titles, leaving out those that are false.
- * @param {Record<string, import("./dom.js").Child>} values
- */
-export function figures(values) {
-  const given = Object.entries(values).filter(([, value]) => value);
-  return h(
-    "dl",
-    { class: "tile-figures" },
-    given.flatMap(([title, value]) => [h("dt", {}, title), h("dd", {}, value)]),
-  );
-}

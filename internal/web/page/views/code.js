@@ -2,6 +2,7 @@
 
 import { fetchReport } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
+import { choices, linkWith } from "../lib/parts.js";
 import { caveats, empty, Region } from "../lib/region.js";
 import { currentRoute, hrefWith } from "../lib/route.js";
 import { Listing } from "./code/listing.js";
@@ -14,13 +15,14 @@ let interrupted;
 
 /** @type {import("../main.js").Mount} */
 export function mount(root, subject, signal) {
-  const view = new CodeView(root, subject.is_source);
+  const view = new CodeView(root, subject);
   signal.addEventListener("abort", () => view.leave());
   return (parameters) => view.show(parameters);
 }
 
 class CodeView {
   #isSource;
+  #usualLevel;
   #ranking;
   #switches = h("div", { class: "toolbar" });
   #region = new Region(h("section", { class: "column code-listing", "aria-label": "Listing" }));
@@ -32,10 +34,11 @@ class CodeView {
 
   /**
    * @param {HTMLElement} root
-   * @param {boolean} isSource
+   * @param {import("../main.js").Subject} subject
    */
-  constructor(root, isSource) {
+  constructor(root, { is_source: isSource, optimize = "" }) {
     this.#isSource = isSource;
+    this.#usualLevel = optimize;
     this.#ranking = new Ranking(isSource);
     this.#body = h("div", { class: "code" }, this.#ranking.element, this.#region.element);
     fill(root, isSource && this.#switches, this.#body);
@@ -47,7 +50,8 @@ class CodeView {
     const wantsListing = parameters.has("address") || (this.#isSource && !parameters.has("costs"));
     const leavesRanking = wantsListing && this.#body.dataset.shows === "ranking";
     this.#body.dataset.shows = wantsListing ? (this.#isSource ? "listing" : "both") : "ranking";
-    if (this.#isSource) fill(this.#switches, switches(parameters, wantsListing));
+    const level = parameters.get("optimize") ?? this.#usualLevel;
+    if (this.#isSource) fill(this.#switches, switches(this.#usualLevel, level, wantsListing));
     // The function comes first, as ranking a big program keeps every processor busy.
     if (wantsListing) await this.#showListing(parameters);
     if (visit !== this.#visits) return;
@@ -113,35 +117,18 @@ class CodeView {
 }
 
 /**
- * @param {URLSearchParams} parameters
+ * @param {string} usual the level of optimisation that the user's own flags give
+ * @param {string} chosen
  * @param {boolean} showsListing
  */
-function switches(parameters, showsListing) {
-  /** @type {(title: string, isCurrent: boolean, changes: import("../lib/route.js").Parameters) => HTMLElement} */
-  const choice = (title, isCurrent, changes) => {
-    const target = () => hrefWith({ address: null, label: null, ...changes });
-    // The cursor's line joins the fragment after these links are drawn.
-    const link = h(
-      "a",
-      { href: target(), "aria-current": isCurrent && "true", onclick: () => link.setAttribute("href", target()) },
-      title,
-    );
-    return link;
-  };
-  const isOptimised = !parameters.has("optimize");
+function switches(usual, chosen, showsListing) {
+  /** @type {(title: string, changes: import("../lib/route.js").Parameters) => HTMLElement} */
+  const link = (title, changes) => linkWith({ address: null, label: null, ...changes }, {}, title);
+  const levels = [...new Set(["none", "speed", usual])];
+  const flags = levels.map((level) => link(level === "speed" ? "-O" : `-O${level}`, { optimize: level !== usual && level }));
   return [
-    h(
-      "nav",
-      { class: "choices", "aria-label": "Optimisation" },
-      choice("-Onone", !isOptimised, { optimize: "none" }),
-      choice("-O", isOptimised, { optimize: null }),
-    ),
-    h(
-      "nav",
-      { class: "choices", "aria-label": "Report" },
-      choice("Assembly", showsListing, { costs: null }),
-      choice("Costs", !showsListing, { costs: true }),
-    ),
+    choices("Optimisation", flags, levels.indexOf(chosen)),
+    choices("Report", [link("Assembly", { costs: null }), link("Costs", { costs: true })], showsListing ? 0 : 1),
     h("span", { class: "muted" }, "Compiled again each time that you save."),
   ];
 }

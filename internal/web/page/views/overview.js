@@ -3,6 +3,7 @@
 import { fetchReport } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { bytes, count, number, tintOf } from "../lib/format.js";
+import { facts } from "../lib/parts.js";
 import { caveats, Region } from "../lib/region.js";
 import { href, to } from "../lib/route.js";
 
@@ -82,9 +83,8 @@ function tiles({ counts, bytes: size, packages }) {
  * @param {string} title
  * @param {[Child, Child][]} rows of which those without a value are left out
  */
-function facts(title, rows) {
-  const known = rows.filter(([, value]) => value).flatMap(([term, value]) => [h("dt", {}, term), h("dd", {}, value)]);
-  return h("section", {}, h("h2", {}, title), h("dl", {}, known));
+function section(title, rows) {
+  return h("section", {}, h("h2", {}, title), facts(rows));
 }
 
 /** @param {Info} info */
@@ -97,7 +97,7 @@ function build(info) {
     name,
     basis && [version ?? "Version unknown", " ", h("span", { class: "muted" }, `(${basis})`)],
   ]);
-  return facts("Build", [
+  return section("Build", [
     ...compilers,
     [
       "GHC runtime",
@@ -173,7 +173,7 @@ function haskellPackages({ packages, haskell_modules: modules = [] }) {
     const own = modules
       .filter((module) => module.unit === unit)
       .map((module) => moduleBar(module.name, module.constructors, most));
-    return own.length > 0 ? h("details", {}, h("summary", { class: "gauge" }, drawn), own) : h("div", { class: "bar" }, drawn);
+    return own.length > 0 ? h("details", {}, h("summary", { class: "gauge" }, drawn), own) : h("div", { class: "gauge" }, drawn);
   });
   return chart("Packages", "constructors", rows);
 }
@@ -190,7 +190,7 @@ function libraries(info) {
 function shortcuts(subject) {
   /** @param {...string} names */
   const keys = (...names) => names.map((name) => h("kbd", {}, name));
-  return facts("Keyboard", [
+  return section("Keyboard", [
     [keys("/", "Ctrl K"), "Search by name, mangled name or address"],
     [keys("1", "2", "3", "4", ...(subject.has_heap ? ["5"] : [])), "Switch between views"],
     [keys("↑", "↓", "Enter"), "Move through a list, and open a row"],

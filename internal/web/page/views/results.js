@@ -40,6 +40,6 @@ export function mount(root) {
       },
     });
     fill(root, h("div", { class: "toolbar" }, h("b", { class: "query" }, words), tally), list.element);
-    /** @type {HTMLElement} */ (list.element.querySelector("[role=listbox]")).focus();
+    list.focus();
   };
 }

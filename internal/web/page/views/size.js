@@ -4,6 +4,7 @@ import { fetchPage, fetchReport } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { bytes, percent } from "../lib/format.js";
 import { List } from "../lib/list.js";
+import { choices } from "../lib/parts.js";
 import { caveats, empty, Region } from "../lib/region.js";
 import { href, to } from "../lib/route.js";
 import { breadcrumbs, Tiles } from "../lib/tiles.js";
@@ -73,7 +74,7 @@ export function mount(root, subject) {
         return null;
       }
       toolbar.hidden = false;
-      fill(toolbar, choices(report, place));
+      fill(toolbar, switches(report, place));
       const trail = trailOf(report, place, subject.name);
       if (place.show === "advice") return [trail, advicePage(report)];
       const explorer = explore(report, place, cameFrom[place.in.length]);
@@ -88,21 +89,17 @@ export function mount(root, subject) {
  * @param {Report} report
  * @param {Place} place
  */
-function choices(report, place) {
-  const hierarchies = (report.has_packages ? haskellHierarchies : swiftHierarchies).map((by) => {
-    const attributes = {
-      href: href("size", { by, show: place.show }),
-      title: by.replaceAll(",", " › "),
-      "aria-current": by === place.by && "page",
-    };
-    return h("a", attributes, `By ${by.split(",")[0]}`);
-  });
+function switches(report, place) {
+  const hierarchies = report.has_packages ? haskellHierarchies : swiftHierarchies;
+  const links = hierarchies.map((by) =>
+    h("a", { href: href("size", { by, show: place.show }), title: by.replaceAll(",", " › ") }, `By ${by.split(",")[0]}`),
+  );
   const pages = Object.entries({ Map: null, Advice: "advice" }).map(([title, show]) =>
-    h("a", { href: href("size", { ...place, show }), "aria-current": show === place.show && "page" }, title),
+    h("a", { href: href("size", { ...place, show }) }, title),
   );
   return [
-    h("nav", { class: "choices", "aria-label": "Hierarchy" }, hierarchies),
-    h("nav", { class: "choices", "aria-label": "Size" }, pages),
+    choices("Hierarchy", links, hierarchies.indexOf(place.by)),
+    choices("Size", pages, place.show === "advice" ? 1 : 0),
     place.show !== "advice" && legend(),
   ];
 }

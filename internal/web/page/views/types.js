@@ -4,8 +4,9 @@ import { fetchPage, fetchReport } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { number } from "../lib/format.js";
 import { List } from "../lib/list.js";
+import { filterBox } from "../lib/parts.js";
 import { Region } from "../lib/region.js";
-import { hrefWith } from "../lib/route.js";
+import { currentRoute, hrefWith } from "../lib/route.js";
 import { kindBadge } from "./types/parts.js";
 import { ranking } from "./types/ranking.js";
 import { findType, typePage } from "./types/type.js";
@@ -14,7 +15,7 @@ import { findType, typePage } from "./types/type.js";
 
 /** @type {import("../main.js").Mount} */
 export function mount(root, subject) {
-  const filter = h("input", { type: "search", placeholder: "Filter", "aria-label": "Filter by name", spellcheck: "false" });
+  const filter = filterBox("Filter by name", (text) => location.replace(hrefWith({ filter: text })));
   const modules = h("select", { "aria-label": "Module" }, h("option", { value: "" }, "All modules"));
   const holder = h("div", { class: "column" });
   const detail = new Region(h("div", { class: "column" }));
@@ -28,11 +29,10 @@ export function mount(root, subject) {
   let current = "";
   const shown = { list: "", detail: "" };
 
-  filter.addEventListener("input", () => location.replace(hrefWith({ filter: filter.value })));
   filter.addEventListener("keydown", (event) => {
     if (event.key !== "ArrowDown" && event.key !== "Enter") return;
     event.preventDefault();
-    /** @type {HTMLElement | null} */ (holder.querySelector("[role=listbox]"))?.focus();
+    list?.focus();
   });
   modules.addEventListener("change", () => location.assign(hrefWith({ module: modules.value })));
 
@@ -55,13 +55,27 @@ export function mount(root, subject) {
   }
 
   /**
+   * Scrolls the list to a declaration, if its filters let that through.
+   * @param {string} name
+   * @param {AbortSignal} signal
+   */
+  async function reveal(name, signal) {
+    const [asked, { parameters }] = [list, currentRoute()];
+    const filters = { module: parameters.get("module"), filter: parameters.get("filter") };
+    const { report, offset } = await fetchPage("dump", { list: true, ...filters, from: name, limit: 1 }, signal);
+    if (report.entries[0]?.name === name) await asked?.reveal(offset);
+  }
+
+  /**
    * @param {string} name
    * @param {boolean} isWhole
    */
   function showType(name, isWhole) {
     detail.show(`Reading ${name}`, async (signal) => {
       const found = await findType(name, isWhole, signal);
-      if (!signal.aborted) markCurrent(found.excerpt.entry?.name ?? name);
+      const { entry } = found.excerpt;
+      if (!signal.aborted) markCurrent(entry?.name ?? name);
+      if (entry) reveal(entry.name, signal).catch(() => {}); // The list says why, if it cannot be read.
       return typePage(found, subject.has_heap);
     });
   }

@@ -4,6 +4,7 @@ import { fetchPage, fetchReport } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
 import { count, number } from "../../lib/format.js";
 import { List } from "../../lib/list.js";
+import { filterBox } from "../../lib/parts.js";
 import { caveats, Region } from "../../lib/region.js";
 import { hrefWith, query } from "../../lib/route.js";
 import { advice, badge, kindTint, shortTitle } from "./kinds.js";
@@ -91,13 +92,11 @@ export class Ranking {
   #field(name, title) {
     let timer = 0;
     const apply = () => input.isConnected && location.replace(hrefWith({ [name]: input.value }));
-    const oninput = () => {
+    const input = filterBox(title, () => {
       clearTimeout(timer);
       timer = setTimeout(apply, typingMs);
-    };
-    const input = h("input", { type: "search", name, placeholder: title, "aria-label": title, spellcheck: "false", oninput });
-    input.autocomplete = "off";
-    return input;
+    });
+    return Object.assign(input, { name });
   }
 
   async #offerModules() {

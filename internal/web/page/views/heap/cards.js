@@ -2,6 +2,7 @@
 
 import { h } from "../../lib/dom.js";
 import { number } from "../../lib/format.js";
+import { shortened } from "../../lib/parts.js";
 import { hrefWith, to } from "../../lib/route.js";
 
 /** @import { Child } from "../../lib/dom.js" */
@@ -64,8 +65,8 @@ export function card(heading, ...body) {
 }
 
 /** @param {string} type */
-export function typeLink(type) {
-  return h("a", { class: "name", href: to.instances(type), title: type }, type);
+export function instancesLink(type) {
+  return h("a", { class: "name", href: to.instances(type) }, shortened(type));
 }
 
 /**

@@ -2,8 +2,9 @@
 
 import { fetchReport } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
-import { bytes, count, number, percent } from "../../lib/format.js";
+import { bytes, count, number } from "../../lib/format.js";
 import { List } from "../../lib/list.js";
+import { filterBox, shareBar, shortened } from "../../lib/parts.js";
 import { Region } from "../../lib/region.js";
 import { currentRoute, href, hrefWith } from "../../lib/route.js";
 import { expressionBox, Inspector } from "./inspector.js";
@@ -11,9 +12,9 @@ import { duplicatesPane, instancesPane } from "./instances.js";
 import { residentPane } from "./resident.js";
 import { heapToolbar } from "./tabs.js";
 
+/** @import { Amount, TypeRow } from "./reports.js" */
+
 /**
- * @typedef {{count: number, bytes: number}} Amount
- * @typedef {Amount & {type: string, package?: string}} TypeRow
  * @typedef {object} Census
  * @property {string} language
  * @property {number | null} pause_ms
@@ -30,7 +31,10 @@ const chosen = (name) => currentRoute().parameters.get(name) ?? "";
 export function mount(root, _, signal) {
   /** @type {Promise<Census>} */
   const census = fetchReport("heap/census", { limit: 0 }, signal);
-  const filter = h("input", { type: "search", placeholder: "Filter types", "aria-label": "Filter types", oninput: narrow });
+  const filter = filterBox("Filter types", (text) => {
+    history.replaceState(null, "", hrefWith({ filter: text }));
+    showTypes(text);
+  });
   const types = new Region(h("div", { class: "column" }));
   const middle = new Region(h("section", { class: "column census-middle" }));
   const inspector = new Inspector(true);
@@ -43,11 +47,6 @@ export function mount(root, _, signal) {
   const lists = {};
   /** @type {{filter?: string, middle?: string}} */
   const shown = {};
-
-  function narrow() {
-    history.replaceState(null, "", hrefWith({ filter: filter.value }));
-    showTypes(filter.value);
-  }
 
   /** @param {string} text */
   function showTypes(text) {
@@ -98,8 +97,6 @@ export function mount(root, _, signal) {
  */
 function typeList(census, filter) {
   const rows = census.types.filter((row) => row.type.toLowerCase().includes(filter.toLowerCase()));
-  /** @param {TypeRow} row */
-  const share = (row) => percent(row.bytes, census.total.bytes);
   /** @type {import("../../lib/list.js").Source<TypeRow>} */
   const source = {
     label: "types",
@@ -108,7 +105,7 @@ function typeList(census, filter) {
         title: "Type",
         width: "minmax(0, 1fr)",
         class: "name",
-        cell: (row) => h("span", { title: [row.type, row.package].filter(Boolean).join("\n") }, row.type),
+        cell: (row) => shortened(row.type, [row.type, row.package].filter(Boolean).join("\n")),
       },
       { title: "Count", width: "var(--count)", class: "number muted", cell: (row) => number(row.count) },
       { title: "Bytes", width: "66px", class: "number", cell: (row) => bytes(row.bytes) },
@@ -116,7 +113,7 @@ function typeList(census, filter) {
         title: "Share",
         width: "var(--share)",
         class: "census-share",
-        cell: (row) => [h("i", { style: { "--part": share(row) } }), share(row)],
+        cell: (row) => shareBar(row.bytes, census.total.bytes),
       },
     ],
     fetch: async (offset, limit) => ({ items: rows.slice(offset, offset + limit), total: rows.length }),

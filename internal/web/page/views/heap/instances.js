@@ -4,10 +4,12 @@ import { fetchPage } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
 import { bytes, count, number } from "../../lib/format.js";
 import { List } from "../../lib/list.js";
+import { shortened } from "../../lib/parts.js";
 import { currentRoute, hrefWith, to } from "../../lib/route.js";
 
+/** @import { Amount } from "./reports.js" */
+
 /**
- * @typedef {import("./census.js").Amount} Amount
  * @typedef {{address: string, bytes: number, preview: string}} Instance
  * @typedef {Amount & {text: string, length: number, example: string}} Duplicate
  */
@@ -17,7 +19,7 @@ const isInspected = (address) => currentRoute().parameters.get("address") === ad
 
 /** @param {string} type */
 export function instancesPane(type) {
-  const [title, summary] = [h("strong", { class: "name", title: type }, type), h("span", { class: "muted" })];
+  const [title, summary] = [h("strong", { class: "name" }, shortened(type)), h("span", { class: "muted" })];
   /** @type {import("../../lib/list.js").Source<Instance>} */
   const source = {
     label: "instances",
@@ -29,7 +31,7 @@ export function instancesPane(type) {
     fetch: async (offset, limit) => {
       /** @type {{report: {type: string, total: Amount, objects: Instance[]}, total: number}} */
       const { report, total } = await fetchPage("heap/instances", { type, offset, limit });
-      fill(title, report.type);
+      fill(title, shortened(report.type));
       fill(summary, `${number(total)} · ${bytes(report.total.bytes)}`);
       return { items: report.objects, total };
     },

@@ -4,16 +4,16 @@ import { fetchReport } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { bytes, count, number } from "../../lib/format.js";
 import { List } from "../../lib/list.js";
+import { facts, shortened } from "../../lib/parts.js";
 import { caveats, Region } from "../../lib/region.js";
 import { to } from "../../lib/route.js";
-import { card, cardsPerPage, deck, firstFew, pageOf, showDecks, typeLink } from "./cards.js";
+import { card, cardsPerPage, deck, firstFew, instancesLink, pageOf, showDecks } from "./cards.js";
 import { drawLink, drawPath } from "./chain.js";
 import { legend } from "./drawing.js";
 import { drawRing } from "./ring.js";
 import { heapToolbar } from "./tabs.js";
 
-/** @typedef {import("./why.js").Amount} Amount */
-/** @typedef {Amount & {type: string}} TypeRow */
+/** @import { Amount, TypeRow } from "./reports.js" */
 /** @typedef {TypeRow & {suspected: number}} LeakedType */
 /** @typedef {TypeRow & {example: string, keeps: TypeRow[]}} Orphans */
 /** @typedef {Amount & {summary: string, advice: string, holder: import("./chain.js").Path | null}} Finding */
@@ -159,17 +159,9 @@ function tally(n, what, size, isSuspected) {
   return [h("strong", {}, `${number(n)} ×`), what, doubt, h("span", { class: "leaks-size" }, size)];
 }
 
-/**
- * @param {string} title
- * @param {HTMLElement[]} values
- */
-function fact(title, values) {
-  return values.length > 0 && [h("dt", {}, title), h("dd", {}, values)];
-}
-
 /** @param {TypeRow[]} rows */
 function typeRows(rows) {
-  return firstFew(rows, 4, (row) => h("div", { class: "leaks-type" }, `${number(row.count)} × `, typeLink(row.type)));
+  return firstFew(rows, 4, (row) => h("div", { class: "leaks-type" }, `${number(row.count)} × `, instancesLink(row.type)));
 }
 
 /** @param {string} text */
@@ -183,16 +175,14 @@ function cycle(c) {
   const doubt = "No root reaches it, but its reference counts are not all explained.";
   const ring = drawRing(c.steps);
   const element = card(
-    tally(c.count, typeLink(c.type), bytes(c.bytes), c.suspected),
+    tally(c.count, instancesLink(c.type), bytes(c.bytes), c.suspected),
     h("div", { class: "leaks-ring" }, ring),
-    h(
-      "dl",
-      {},
-      fact("Size", [h("span", {}, size)]),
-      fact("Members", typeRows(c.members)),
-      fact("Also keeps", typeRows(c.keeps)),
-      c.suspected && fact("Suspected", [h("span", {}, doubt)]),
-    ),
+    facts([
+      ["Size", size],
+      ["Members", typeRows(c.members)],
+      ["Also keeps", typeRows(c.keeps)],
+      ["Suspected", c.suspected && doubt],
+    ]),
     c.other_links.length > 0 &&
       h("div", { class: "leaks-links" }, h("span", { class: "muted" }, "Other links"), firstFew(c.other_links, 2, drawLink)),
     advice(c.advice),
@@ -205,8 +195,11 @@ function cycle(c) {
 function orphans(o) {
   const example = h("a", { class: "name", href: to.object(o.example) }, o.example);
   return card(
-    tally(o.count, typeLink(o.type), bytes(o.bytes), true),
-    h("dl", {}, fact("One is at", [example]), fact("Also keeps", typeRows(o.keeps))),
+    tally(o.count, instancesLink(o.type), bytes(o.bytes), true),
+    facts([
+      ["One is at", example],
+      ["Also keeps", typeRows(o.keeps)],
+    ]),
   );
 }
 
@@ -230,7 +223,7 @@ function leakedTypes(first, signal) {
       { title: "Bytes", width: "6em", class: "number", cell: (row) => bytes(row.bytes) },
       { title: "Count", width: "6em", class: "number", cell: (row) => number(row.count) },
       { title: "Suspected", width: "6em", class: "number", cell: (row) => row.suspected > 0 && number(row.suspected) },
-      { title: "Type", width: "1fr", class: "name", cell: (row) => h("span", { title: row.type }, row.type) },
+      { title: "Type", width: "1fr", class: "name", cell: (row) => shortened(row.type) },
     ],
     fetch: async (offset, limit) => ({ items: (await fetchReport("heap/leaks", { offset, limit }, signal)).types, total }),
     href: (row) => to.instances(row.type),

@@ -3,13 +3,15 @@
 import { fetchReport } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
 import { bytes, count, number, percent, tintOf } from "../../lib/format.js";
+import { facts, shortened } from "../../lib/parts.js";
 import { caveats, empty, Region } from "../../lib/region.js";
 import { href, to } from "../../lib/route.js";
-import { breadcrumbs, figures, Tiles } from "../../lib/tiles.js";
+import { breadcrumbs, Tiles } from "../../lib/tiles.js";
 import { heapToolbar } from "./tabs.js";
 
+/** @import { Amount } from "./reports.js" */
+
 /**
- * @typedef {{count: number, bytes: number}} Amount
  * @typedef {{children: Owner[], rest: Amount & {rows: number}}} Branches
  * @typedef {Branches & {total: Amount, problems: string[]}} Report
  * @typedef {Amount & Branches & {type: string, package?: string, retained: Amount, example: string,
@@ -172,13 +174,13 @@ function describe({ title, retained, node, via }, total) {
   const isSummed = retained.count > 0;
   return [
     h("p", { class: "name" }, title),
-    figures({
-      Retains: isSummed && amount(retained),
-      "Of the heap": isSummed && percent(retained.bytes, total.bytes),
-      Itself: node && amount(node),
-      [node?.field ? "In field" : "Held by"]: via,
-      Package: node?.package,
-    }),
+    facts([
+      ["Retains", isSummed && amount(retained)],
+      ["Of the heap", isSummed && percent(retained.bytes, total.bytes)],
+      ["Itself", node && amount(node)],
+      [node?.field ? "In field" : "Held by", via],
+      ["Package", node?.package],
+    ]),
   ];
 }
 
@@ -199,7 +201,7 @@ function links({ type, example }) {
  */
 function retainedBy({ bars }) {
   const rows = bars.slice(0, 50).map(({ title, via, retained, href }) => {
-    const name = h("span", { title }, via && h("span", { class: "muted" }, `${via}: `), title);
+    const name = shortened(via ? `${via}: ${title}` : title);
     return h("a", { class: "retained-row", href }, name, h("span", { class: "number muted" }, bytes(retained.bytes)));
   });
   return rows.length > 0 && h("section", {}, h("h2", {}, "Keeps alive"), rows);

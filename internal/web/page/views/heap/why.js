@@ -2,15 +2,16 @@
 
 import { fetchPage } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
-import { bytes, count, percent } from "../../lib/format.js";
+import { bytes, count } from "../../lib/format.js";
+import { shareBar } from "../../lib/parts.js";
 import { caveats, empty, Region } from "../../lib/region.js";
 import { to } from "../../lib/route.js";
-import { card, deck, pageOf, showDecks, typeLink } from "./cards.js";
+import { card, deck, pageOf, showDecks } from "./cards.js";
 import { drawPath } from "./chain.js";
 import { legend } from "./drawing.js";
 import { heapToolbar } from "./tabs.js";
 
-/** @typedef {{count: number, bytes: number}} Amount */
+/** @import { Amount } from "./reports.js" */
 /** @typedef {import("./chain.js").Path & Amount & {fate: "alive" | "leaked" | "suspected"}} Holding */
 
 /**
@@ -65,7 +66,7 @@ function heading({ type, address, total }, ways) {
     ? ["The object at ", h("a", { class: "name", href: to.object(address) }, address)]
     : count(total.count, "object");
   return [
-    h("h1", { class: "why-subject" }, typeLink(type)),
+    h("h1", { class: "why-subject" }, h("a", { class: "name", href: to.instances(type), title: type }, type)),
     h("p", { class: "muted" }, what, `, ${bytes(total.bytes)}, reached in ${count(ways, "way")}.`),
   ];
 }
@@ -76,12 +77,11 @@ function heading({ type, address, total }, ways) {
  * @param {number} index
  */
 function holding(report, path, index) {
-  const share = percent(path.bytes, report.total.bytes);
   const amount = report.address
     ? [h("strong", {}, `Path ${index + 1}`)]
     : [h("strong", {}, count(path.count, "object")), h("span", { class: "muted" }, bytes(path.bytes))];
   const isUnseen = path.root.kind === "unseen";
   const fate = h("span", { class: `badge fate ${path.fate}` }, isUnseen ? unrooted[path.fate] : path.fate);
-  const bar = !report.address && h("span", { class: "why-share muted number", style: { "--share": share } }, share);
+  const bar = !report.address && shareBar(path.bytes, report.total.bytes);
   return card([...amount, fate, bar], drawPath(path));
 }

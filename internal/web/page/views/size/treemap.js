@@ -2,7 +2,7 @@
 
 import { h } from "../../lib/dom.js";
 import { bytes, percent, tint } from "../../lib/format.js";
-import { figures } from "../../lib/tiles.js";
+import { facts } from "../../lib/parts.js";
 import { squarify } from "./squarify.js";
 
 /**
@@ -14,6 +14,8 @@ import { squarify } from "./squarify.js";
 
 const titleHeight = 21;
 const margin = 3;
+/** Where a line may break: after punctuation, or at the hump of a name in camel case. */
+const wordEnd = /(?<=[a-z\d][._:(<])|(?<=[a-z])(?=[A-Z])/;
 
 /**
  * The long tail has one colour, or it would be confetti.
@@ -71,7 +73,7 @@ function place(cells, box) {
  */
 function group(row, box, style) {
   const size = box.width > 150 && h("small", {}, bytes(row.file_bytes));
-  return h("div", { class: "size-group tinted", style }, nameOf(row), size);
+  return h("div", { class: "size-group tinted", style }, nameOf(row, 1), size);
 }
 
 /**
@@ -90,7 +92,7 @@ function leaf(row, { width, height }, style) {
       style: { ...style, "--lines": nameLines },
     },
     marks(row),
-    lines > 0 && nameOf(row),
+    lines > 0 && nameOf(row, nameLines),
     lines > 1 && width > 62 && h("small", {}, bytes(row.file_bytes)),
   );
 }
@@ -98,9 +100,17 @@ function leaf(row, { width, height }, style) {
 /**
  * A Haskell module's name says most at its end, so that is what is kept.
  * @param {Row} row
+ * @param {number} lines that it may take
  */
-function nameOf(row) {
-  return row.package ? h("span", { class: "tail" }, h("bdi", {}, row.name)) : h("span", {}, row.short_name ?? row.name);
+function nameOf(row, lines) {
+  if (row.package) return h("span", { class: "line tail" }, h("bdi", {}, row.name));
+  const name = row.short_name ?? row.name;
+  if (lines === 1) return h("span", { class: "line" }, name);
+  return h(
+    "span",
+    {},
+    name.split(wordEnd).flatMap((word) => [word, h("wbr")]),
+  );
 }
 
 /**
@@ -133,12 +143,12 @@ export function describe({ row, outer }, total) {
   return [
     row !== outer && h("p", { class: "muted" }, outer.name),
     h("p", { class: "name" }, row.name),
-    figures({
-      "On disk": `${bytes(file_bytes)} · ${percent(file_bytes, total)}`,
-      "In memory": bytes(memory_bytes),
-      Inferred: inferred_bytes > 0 && percent(inferred_bytes, file_bytes),
-      Unattributed: unattributed_bytes > 0 && percent(unattributed_bytes, file_bytes),
-      Package: row.package,
-    }),
+    facts([
+      ["On disk", `${bytes(file_bytes)} · ${percent(file_bytes, total)}`],
+      ["In memory", bytes(memory_bytes)],
+      ["Inferred", inferred_bytes > 0 && percent(inferred_bytes, file_bytes)],
+      ["Unattributed", unattributed_bytes > 0 && percent(unattributed_bytes, file_bytes)],
+      ["Package", row.package],
+    ]),
   ];
 }

@@ -2,7 +2,7 @@
 
 import { h } from "../../lib/dom.js";
 import { number, tint } from "../../lib/format.js";
-import { hrefWith } from "../../lib/route.js";
+import { linkWith } from "../../lib/parts.js";
 
 /** @typedef {import("../../lib/dom.js").Child} Child */
 
@@ -26,10 +26,7 @@ export function kindBadge(kind, isBrief = false) {
  * @param {Child} [text]
  */
 export function typeLink(name, text = name) {
-  const address = () => hrefWith({ name, all: null });
-  const link = h("a", { class: "name", href: address(), title: name }, text);
-  link.addEventListener("click", () => link.setAttribute("href", address()));
-  return link;
+  return linkWith({ name, all: null }, { class: "name", title: name }, text);
 }
 
 /** @param {number | null | undefined} n */

@@ -4,6 +4,7 @@ import { fetchPage } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { count, number } from "../../lib/format.js";
 import { List } from "../../lib/list.js";
+import { choices, linkWith, shortened } from "../../lib/parts.js";
 import { caveats } from "../../lib/region.js";
 import { hrefWith } from "../../lib/route.js";
 import { figure, figures, kindBadge } from "./parts.js";
@@ -23,15 +24,13 @@ export async function ranking(module, chosen, isHaskell) {
   /** @type {(offset: number, limit: number) => Promise<{report: import("./reports.js").Layouts, total: number}>} */
   const fetchRows = (offset, limit) => fetchPage("layout", { brief: true, module, sort, offset, limit });
   const { report } = await fetchRows(0, 1);
-  const choices = Object.entries(orders).map(([key, title]) =>
-    h("a", { href: hrefWith({ sort: key }), "aria-current": key === sort && "true" }, title),
-  );
+  const links = Object.entries(orders).map(([key, title]) => linkWith({ sort: key }, {}, title));
   const summary = report.summary;
   const heading = h(
     "div",
     { class: "type-ranking" },
     h("h1", {}, `${isHaskell ? "Constructors" : "Types"}${module && ` of ${module}`}, by ${sort}`),
-    h("nav", { class: "choices", "aria-label": "Rank by" }, choices),
+    choices("Rank by", links, Object.keys(orders).indexOf(sort)),
     summary &&
       summary.types > 0 &&
       figures([
@@ -65,7 +64,7 @@ function columns(isHaskell) {
   const numbers = (title, read) => ({ title, width: "56px", class: "number", cell: (layout) => figure(read(layout)) });
   return [
     { title: "", width: "20px", cell: (layout) => kindBadge(layout.kind, true) },
-    { title: "Name", width: "minmax(0, 1fr)", class: "name", cell: (layout) => h("span", { title: layout.name }, layout.name) },
+    { title: "Name", width: "minmax(0, 1fr)", class: "name", cell: (layout) => shortened(layout.name) },
     numbers("Bytes", (layout) => (layout.header ? layout.instance_size : layout.size)),
     numbers(isHaskell ? "Pointers" : "Refs", (layout) => layout.references),
     ...(isHaskell ? [] : [numbers("Padding", (layout) => layout.padding), { title: "", width: "min(200px, 24%)", cell: advice }]),

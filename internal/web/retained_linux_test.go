@@ -11,8 +11,7 @@ import (
 )
 
 func TestRetained(t *testing.T) {
-	planted := testenv.Build(t, testenv.Fixture{Sources: []string{"../../swift/objects/testdata/planted.swift"}, Optimize: true, Strip: true})
-	tab := browser.Open(t, serveProcess(t, planted).URL()+"#/heap/top")
+	tab := browser.Open(t, serveProcess(t, buildPlanted(t)).URL()+"#/heap/top")
 	tab.Wait(".retained-details a[href^='#/heap/object?address=0x']", "The largest")
 	tab.Screenshot("retained")
 
@@ -38,8 +37,7 @@ func TestRetained(t *testing.T) {
 
 func TestRetainedInHaskell(t *testing.T) {
 	testenv.Slow(t)
-	threads := testenv.BuildHaskell(t, testenv.Haskell{Sources: []string{"../../ghc/objects/testdata/Threads.hs"}, Strip: true})
-	tab := browser.Open(t, serveProcess(t, threads).URL()+"#/heap/top")
+	tab := browser.Open(t, serveProcess(t, buildThreads(t)).URL()+"#/heap/top")
 	tab.Wait(".retained-bar", "Main.Link")
 	tab.Screenshot("retained-haskell")
 }

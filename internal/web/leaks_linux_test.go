@@ -30,8 +30,7 @@ func expectTidyGraphs(t *testing.T, tab *browser.Tab, screenshot string) {
 }
 
 func TestSwiftLeaksPathsAndTasks(t *testing.T) {
-	path := testenv.Build(t, testenv.Fixture{Sources: []string{"../../swift/objects/testdata/planted.swift"}, Optimize: true, Strip: true})
-	tab := browser.Open(t, serveProcess(t, path).URL()+"#/heap/leaks")
+	tab := browser.Open(t, serveProcess(t, buildPlanted(t)).URL()+"#/heap/leaks")
 	tab.Wait("h1", "leaked objects")
 	tab.Wait(".deck-cycles article:has(.ring)", "Making App.LostChild.parent or App.LostParent.child weak")
 	tab.Wait(".ring .field", "callback")
@@ -74,8 +73,7 @@ func TestSwiftLeaksPathsAndTasks(t *testing.T) {
 }
 
 func TestHaskellLeaksPathsAndThreads(t *testing.T) {
-	path := testenv.BuildHaskell(t, testenv.Haskell{Sources: []string{"../../ghc/objects/testdata/Threads.hs"}, Strip: true})
-	tab := browser.Open(t, serveProcess(t, path).URL()+"#/heap/tasks")
+	tab := browser.Open(t, serveProcess(t, buildThreads(t)).URL()+"#/heap/tasks")
 	tab.Wait("h1", "threads")
 	tab.Wait(".tasks-member", "watcher")
 	tab.Screenshot("threads")
