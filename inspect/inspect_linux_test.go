@@ -90,6 +90,7 @@ func TestGlobals(t *testing.T) {
 			"shapes": "((1.5 -2.0) (1 2 3 4))", "anything[0].b": "two", "anything[1]": "Swift.Int",
 			"anything[2].item": "(spades)", "anything[4]": "nil", "failure.code": "404",
 			"pet": "(4 Rex)", "counter": "(7)", "blobs": "( 0102ff 1415161718191a1b1c1d1e1f202122232425)",
+			"stamp": "(E621E1F8-C36C-495A-93FC-0C247A3E6E5F 1970-01-02T00:00:00.25Z)", "bodies[0]": strings.Repeat("ab", 100),
 			"add": "(5 five)", "keep.0": "((1.5 -2.0))", "count": "(41)",
 			"ann":                  "(Ann (10 20 30) (Bob (10 20 30) cycle cycle) nil)",
 			"card.owner.scores[2]": "30", "ann.friend.boss.name": "Ann", "orphan.boss": "nil",
@@ -102,6 +103,9 @@ func TestGlobals(t *testing.T) {
 			} else if got := brief(r.Value); got != want {
 				t.Errorf("%s is %s, want %s", expression, got, want)
 			}
+		}
+		if r, err := read(p, inspect.Options{Expression: "bodies", Limits: value.Limits{Text: 4096}}); err != nil || r.Children[0].Omitted != 36 {
+			t.Errorf("a Data of 100 bytes in an array does not stop at 64: %+v, %v", r, err)
 		}
 		for expression, want := range map[string]string{
 			"small":   "Swift.String small [{ascii false} {nfc false} {count 6} {capacity 15}]",

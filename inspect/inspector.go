@@ -3,7 +3,6 @@ package inspect
 import (
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 
 	"github.com/bonnet/bonnet/ghc/closure"
@@ -14,7 +13,6 @@ import (
 	"github.com/bonnet/bonnet/process/malloc"
 	"github.com/bonnet/bonnet/swift/live"
 	swift "github.com/bonnet/bonnet/swift/objects"
-	"github.com/bonnet/bonnet/value"
 )
 
 // An Inspector answers questions about one moment of a process, and keeps what it has
@@ -25,6 +23,7 @@ type Inspector struct {
 	rt           *live.Runtime // nil for Haskell
 	blocks       func() *malloc.Heap
 	swiftObjects func() (*swift.Heap, error)
+	previewers   sync.Pool // of *mirror.Mirror
 
 	closures       func() (*closure.Runtime, error)
 	haskellObjects func() (*haskell.Heap, error)
@@ -81,40 +80,4 @@ func (in *Inspector) Read(opts Options) (*Report, error) {
 		return nil, err
 	}
 	return q.answer(in)
-}
-
-// previewWidth is how many characters a preview has at most, before its dots.
-const previewWidth = 120
-
-// Preview returns the object at addr on one short line, at a cost that does not depend
-// on what it holds. Memory of no known type is given as its first words.
-func (in *Inspector) Preview(addr memory.Address) string {
-	opts := Options{Expression: addr.String(), Limits: value.Limits{Depth: 3, Elements: 8, Text: 64, Values: 96}}
-	var text string
-	r, err := in.Read(opts)
-	switch {
-	case err != nil || r.Unknown != "" && len(r.Children) == 0:
-		text = in.firstWords(opts)
-	case r.Language == Haskell:
-		text, _ = r.HaskellLine(previewWidth)
-	default:
-		text, _ = r.SwiftLine(previewWidth)
-	}
-	if short := fmt.Sprintf("%.*s", previewWidth, text); len(short) < len(text) {
-		return short + "..."
-	}
-	return text
-}
-
-func (in *Inspector) firstWords(opts Options) string {
-	opts.Raw, opts.Limits.Values = true, 1
-	r, err := in.Read(opts)
-	if err != nil {
-		return "<unreadable: " + err.Error() + ">"
-	}
-	var words []string
-	for _, w := range r.Blocks[0].Words {
-		words = append(words, w.Bits.String())
-	}
-	return "<words " + strings.Join(words, " ") + ">"
 }

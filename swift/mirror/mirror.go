@@ -38,7 +38,11 @@ type Mirror struct {
 	rt      *live.Runtime
 	report  value.Walk
 	nesting int
+	isPart  bool // the root of the report has been opened
+	outline bool // other objects, and closures' captures, stay closed
 	names   map[*demangle.Node]typeName
+
+	anyObject *layout.Layout
 }
 
 type typeName struct{ full, short string }
@@ -50,8 +54,10 @@ func New(rt *live.Runtime, limits value.Limits) *Mirror {
 
 // Object returns a reference to the object at addr.
 func (m *Mirror) Object(addr memory.Address) Place {
-	anyObject := &demangle.Node{Kind: demangle.BuiltinTypeName, Text: "Builtin.NativeObject"}
-	return Place{Layout: m.rt.Engine.Of(anyObject), bytes: binary.LittleEndian.AppendUint64(nil, uint64(addr))}
+	if m.anyObject == nil {
+		m.anyObject = m.rt.Engine.Of(&demangle.Node{Kind: demangle.BuiltinTypeName, Text: "Builtin.NativeObject"})
+	}
+	return Place{Layout: m.anyObject, bytes: binary.LittleEndian.AppendUint64(nil, uint64(addr))}
 }
 
 // Unread returns a value of which nothing but the type is known, and why.
@@ -61,11 +67,24 @@ func (m *Mirror) Unread(name string, l *layout.Layout, reason string) *value.Val
 
 // Read returns the value at p, with its parts.
 func (m *Mirror) Read(name string, p Place) *value.Value {
+	m.isPart = false
 	return m.read(name, p, m.report.Start())
+}
+
+// Outline returns the object at addr as far as [value.Value.SwiftLine] shows it, without the parts of other objects.
+// Each call is a report of its own, so one Mirror serves for many and spells each type once.
+func (m *Mirror) Outline(addr memory.Address) *value.Value {
+	m.report, m.outline = value.NewWalk(m.report.Limits), true
+	defer func() { m.outline = false }()
+	return m.Read("", m.Object(addr))
 }
 
 func (m *Mirror) read(name string, p Place, depth int) *value.Value {
 	v := m.open(p)
+	if m.outline && m.isPart && (v.Kind == value.Object || v.Kind == value.Function) {
+		v.count = 0
+	}
+	m.isPart = true
 	if v.Name = strings.Clone(name); p.key != nil {
 		v.Key = m.read("key", *p.key, depth)
 		v.Name = keyName(v.Key, name)

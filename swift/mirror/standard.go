@@ -5,7 +5,9 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
+	"time"
 
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/swift/layout"
@@ -56,9 +58,27 @@ func (m *Mirror) standard(v *view, p Place, data []byte) bool {
 		v.setElements(p, element(), lanes(name))
 	case name == "FoundationEssentials.Data" || name == "Foundation.Data":
 		return m.data(v, p)
+	case (name == "FoundationEssentials.UUID" || name == "Foundation.UUID") && size == uuidSize:
+		v.Set(value.Scalar, fmt.Sprintf("%X-%X-%X-%X-%X", data[:4], data[4:6], data[6:8], data[8:10], data[10:]))
+	case (name == "FoundationEssentials.Date" || name == "Foundation.Date") && size == word:
+		return v.setDate(math.Float64frombits(binary.LittleEndian.Uint64(data)))
 	default:
 		return false
 	}
+	return true
+}
+
+const uuidSize = 16
+
+// setDate shows seconds since 2001 as a time in UTC. It reports false for a number that is no date.
+func (v *view) setDate(seconds float64) bool {
+	const referenceDate, farthest = 978307200, 1e11 // in Unix time; past distantPast and distantFuture
+	if math.IsNaN(seconds) || math.Abs(seconds) > farthest {
+		return false
+	}
+	whole, fraction := math.Modf(seconds)
+	at := time.Unix(referenceDate+int64(whole), int64(fraction*float64(time.Second)))
+	v.Set(value.Scalar, at.Round(time.Microsecond).UTC().Format(time.RFC3339Nano))
 	return true
 }
 
@@ -176,6 +196,9 @@ func (v *view) setStorage(s live.Storage) {
 	}
 }
 
+// dataGlance is how many bytes are shown of a Data inside another value, which pages of digits would bury.
+const dataGlance = 64
+
 // data shows Foundation's Data in hexadecimal. It goes by the names of private
 // fields, and reports false if they have changed.
 func (m *Mirror) data(v *view, p Place) bool {
@@ -224,7 +247,11 @@ func (m *Mirror) data(v *view, p Place) bool {
 	}
 	v.Storage = *form.Value.Value
 	v.Note("count", count)
-	if contents, err := memory.Bytes(m.rt.Memory, start, m.report.RoomFor(count)); !v.fail(err) {
+	shown := count
+	if m.isPart && m.report.Limits.Text != 0 {
+		shown = min(count, dataGlance)
+	}
+	if contents, err := memory.Bytes(m.rt.Memory, start, m.report.RoomFor(shown)); !v.fail(err) {
 		v.Set(value.Scalar, hex.EncodeToString(contents))
 		v.Omitted = count - uint64(len(contents))
 	}
