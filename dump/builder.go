@@ -153,6 +153,7 @@ func (b *builder) declare(c *metadata.Context) *declaration {
 		},
 		context: c, tree: c.Tree, scope: m.scopeIn(c.Tree, c), sortKey: b.spend(metadata.Path(c.Tree)),
 	}
+	d.generics = genericNames(&d.scope)
 	if t := c.Nominal; t != nil {
 		d.stored, d.params = t.Fields, c.Params[min(len(c.Scope().Params), len(c.Params)):]
 		if t.Class != nil {
@@ -187,6 +188,15 @@ func (m *module) scopeIn(tree *demangle.Node, c *metadata.Context) source.Scope 
 	return scope
 }
 
+func genericNames(scope *source.Scope) []string {
+	const most = 256
+	spelled := slices.Clip(scope.Params)
+	for _, param := range scope.Generics[:min(len(scope.Generics), most)] {
+		spelled = append(spelled, scope.Type(param.Type()))
+	}
+	return spelled
+}
+
 // declarationOf returns the declaration that a type in the metadata names, or nil.
 func (b *builder) declarationOf(tree *demangle.Node) *declaration {
 	return b.byContext[b.catalog.Declaration(tree)]
@@ -217,7 +227,7 @@ func (b *builder) extension(module string, extended *declaration, tree *demangle
 			Declaration: Declaration{Name: b.name(tree), Kind: Extension, Module: module},
 			tree:        tree, scope: scope, where: where, sortKey: b.spend(metadata.Path(tree)),
 		}
-		if extended != nil {
+		if d.generics = genericNames(&scope); extended != nil {
 			d.Extended = &extended.Declaration
 		}
 		b.extensions[key] = d

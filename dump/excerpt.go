@@ -41,6 +41,7 @@ type Excerpt struct {
 
 	index    *Index
 	mentions map[string]string // the link of each type in Haskell, by its unqualified name
+	open     []opening         // the declarations around the last line, the outermost first
 }
 
 // Excerpt returns the declaration of a name that [Index.List] gives, or of a Haskell

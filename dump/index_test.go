@@ -34,7 +34,12 @@ enum Uses {
     case Outer(Outer: Outer<(String) -> Int>.Inner)
     case both([Int: String], Swift.String)
     struct Inner {}
-}`}})
+    struct Holder<T> { var held: T; struct Deeper { var again: T } }
+    struct Later { var real: A }
+    func pick<T>(_: T) {}
+    func plain(_: A) {}
+}
+struct A {}`}})
 	index, err := dump.NewIndex(opened.Program(t, path))
 	if err != nil {
 		t.Fatal(err)
@@ -44,6 +49,8 @@ enum Uses {
 		"case Outer(Outer: «App.Outer»<(«App.String») -> Int>.«App.Outer.Inner»)",
 		"case both([Int: «App.String»], Swift.String)",
 		"struct «App.Uses.Inner» {}",
+		"struct «App.Uses.Holder»<A> {", "var held: A", "var again: A", "func pick<A>(_: A)",
+		"var real: «App.A»", "func plain(_: «App.A»)",
 	}
 	got := linksOf(index, "App.Uses")
 	for _, line := range want {

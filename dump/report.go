@@ -103,6 +103,8 @@ type Declaration struct {
 
 	Nested   []*Declaration `json:"-"`
 	Extended *Declaration   `json:"-"` // by an extension, if it is in this file
+
+	generics []string // the names of the generic parameters in scope, where they are known
 }
 
 // An AssociatedType is an associatedtype, or the typealias that supplies one.

@@ -45,12 +45,35 @@ type Place struct {
 
 // AddLine splits a line of e's source into spans, and adds it to e.Lines.
 func (e *Excerpt) AddLine(text string, place Place) {
-	s := splitter{Place: place, index: e.index, mentions: e.mentions, rest: text, spans: []Span{}}
+	s := splitter{Place: place, index: e.index, mentions: e.mentions, rest: text, spans: []Span{}, ownGenerics: map[string]bool{}}
+	s.generics = e.genericsAt(text, place.Opens)
 	s.isMethod = place.Language == ObjectiveC && strings.IndexAny(text, "+-") == 0
 	for s.rest != "" {
 		s.next()
 	}
 	e.Lines = append(e.Lines, Line{s.spans, place.Code})
+}
+
+// An opening is the first line of a declaration.
+type opening struct {
+	*Declaration
+	indent int
+}
+
+// genericsAt returns the generic parameters of the declaration that the next line is in, or opens.
+func (e *Excerpt) genericsAt(line string, opens *Declaration) []string {
+	if line == "" {
+		return nil
+	}
+	indent := len(line) - len(strings.TrimLeft(line, " "))
+	e.open = slices.DeleteFunc(e.open, func(o opening) bool { return o.indent >= indent })
+	if opens != nil {
+		e.open = append(e.open, opening{opens, indent})
+	}
+	if len(e.open) == 0 {
+		return nil
+	}
+	return e.open[len(e.open)-1].generics
 }
 
 // A splitter reads only what this package spells, so it needs no grammar.
@@ -66,6 +89,11 @@ type splitter struct {
 	parentheses int      // that are open
 	path        string   // the dotted name so far
 	outerPaths  []string // of the generic types whose arguments are being read
+
+	generics         []string        // in scope on the whole line
+	ownGenerics      map[string]bool // that its member declares
+	lastRole         Role            // of the last span that has one
+	declaresGenerics bool            // between the angle brackets after a member's name
 }
 
 func (s *splitter) take(n int, role Role, link string) {
@@ -73,6 +101,7 @@ func (s *splitter) take(n int, role Role, link string) {
 	if s.rest = s.rest[n:]; text != " " {
 		s.previous = text
 	}
+	s.lastRole = cmp.Or(role, s.lastRole)
 	if last := len(s.spans) - 1; role == "" && last >= 0 && s.spans[last].Role == "" && len(s.spans[last].Text) < maxPlainSpan {
 		s.spans[last].Text += text
 	} else {
@@ -127,9 +156,10 @@ func (s *splitter) punctuation(c byte) {
 	case c == ')':
 		s.parentheses--
 	case c == '<':
-		s.outerPaths = append(s.outerPaths, s.path)
+		s.outerPaths, s.declaresGenerics = append(s.outerPaths, s.path), s.lastRole == MemberRole
 	case c == '>' && s.previous != "-" && last >= 0:
 		s.path, s.outerPaths = s.outerPaths[last], s.outerPaths[:last]
+		s.declaresGenerics = false
 	}
 }
 
@@ -160,6 +190,13 @@ func (s *splitter) swiftWord(word, after string) (Role, string) {
 		name = s.path + "." + name
 	}
 	s.path = name
+	if s.declaresGenerics && !isOneOf(s.previous, ": & .") {
+		s.ownGenerics[name] = true
+	}
+	// A generic parameter hides a type of its name, and so do its associated types.
+	if root, _, _ := strings.Cut(name, "."); s.ownGenerics[root] || slices.Contains(s.generics, root) {
+		return TypeRole, ""
+	}
 	// These are the qualifiers that source.Scope leaves out, in its order.
 	links := s.index.links
 	return TypeRole, cmp.Or(links[s.Module+"."+name], links[name], links["Swift."+name], links[metadata.ForeignModule+"."+name])
