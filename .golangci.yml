@@ -40,7 +40,6 @@ linters:
         - -ST1000 # revive checks package comments
         - -ST1005 # a message may open with a name: Swift, Mach-O
         - -QF*
-    # The layers themselves are checked by cmd/bonnet/layers_test.go.
     depguard:
       rules:
         standard-library-only:
@@ -52,6 +51,82 @@ linters:
           files: ["!**/internal/cli/**"]
           deny:
             - { pkg: github.com/spf13/cobra, desc: only the command line knows flags }
+        # The layers of docs/architecture.md, written here by go generate ./cmd/bonnet.
+        below-front-ends:
+          files: ["${base-path}/{info,lookup,dump,layouts,asm,cost,size,size/internal/claim,size/internal/records,size/internal/infer,diff,heap,trace,inspect,breakpoint,call,hook,internal/remote,swift/live,swift/objects,swift/mirror,swift/convention,swift/literal,ghc/closure,ghc/objects,ghc/provenance,ghc/view,ghc/waste,sites,program,names,swift/demangle,swift/metadata,swift/source,swift/layout,swift/frozen,swift/compiler,objc,objc/ctype,ghc,ghc/zcode,ghc/infotable,ghc/stg,image,container,sourcemap,code,code/flow,unwind,process,process/malloc,patch,memory,value,heap/graph,internal/mmap,internal/packed,internal/samples}/*.go", "!$test"]
+          deny:
+            - { pkg: github.com/bonnet/bonnet/cmd/bonnet$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/internal/cli$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/internal/render$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/internal/web$, desc: it is in a higher layer }
+        below-analyses:
+          files: ["${base-path}/{swift/live,swift/objects,swift/mirror,swift/convention,swift/literal,ghc/closure,ghc/objects,ghc/provenance,ghc/view,ghc/waste,sites,program,names,swift/demangle,swift/metadata,swift/source,swift/layout,swift/frozen,swift/compiler,objc,objc/ctype,ghc,ghc/zcode,ghc/infotable,ghc/stg,image,container,sourcemap,code,code/flow,unwind,process,process/malloc,patch,memory,value,heap/graph,internal/mmap,internal/packed,internal/samples}/*.go", "!$test"]
+          deny:
+            - { pkg: github.com/bonnet/bonnet/info$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/lookup$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/dump$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/layouts$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/asm$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/cost$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/size$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/size/internal/claim$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/size/internal/records$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/size/internal/infer$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/diff$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/heap$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/trace$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/inspect$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/breakpoint$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/call$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/hook$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/internal/remote$, desc: it is in a higher layer }
+        below-runtimes:
+          files: ["${base-path}/{program,names,swift/demangle,swift/metadata,swift/source,swift/layout,swift/frozen,swift/compiler,objc,objc/ctype,ghc,ghc/zcode,ghc/infotable,ghc/stg,image,container,sourcemap,code,code/flow,unwind,process,process/malloc,patch,memory,value,heap/graph,internal/mmap,internal/packed,internal/samples}/*.go", "!$test"]
+          deny:
+            - { pkg: github.com/bonnet/bonnet/swift/live$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/swift/objects$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/swift/mirror$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/swift/convention$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/swift/literal$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/ghc/closure$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/ghc/objects$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/ghc/provenance$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/ghc/view$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/ghc/waste$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/sites$, desc: it is in a higher layer }
+        below-program:
+          files: ["${base-path}/{swift/demangle,swift/metadata,swift/source,swift/layout,swift/frozen,swift/compiler,objc,objc/ctype,ghc,ghc/zcode,ghc/infotable,ghc/stg,image,container,sourcemap,code,code/flow,unwind,process,process/malloc,patch,memory,value,heap/graph,internal/mmap,internal/packed,internal/samples}/*.go", "!$test"]
+          deny:
+            - { pkg: github.com/bonnet/bonnet/program$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/names$, desc: it is in a higher layer }
+        below-languages:
+          files: ["${base-path}/{image,container,sourcemap,code,code/flow,unwind,process,process/malloc,patch,memory,value,heap/graph,internal/mmap,internal/packed,internal/samples}/*.go", "!$test"]
+          deny:
+            - { pkg: github.com/bonnet/bonnet/swift/demangle$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/swift/metadata$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/swift/source$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/swift/layout$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/swift/frozen$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/swift/compiler$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/objc$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/objc/ctype$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/ghc$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/ghc/zcode$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/ghc/infotable$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/ghc/stg$, desc: it is in a higher layer }
+        below-machine:
+          files: ["${base-path}/{memory,value,heap/graph,internal/mmap,internal/packed,internal/samples}/*.go", "!$test"]
+          deny:
+            - { pkg: github.com/bonnet/bonnet/image$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/container$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/sourcemap$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/code$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/code/flow$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/unwind$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/process$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/process/malloc$, desc: it is in a higher layer }
+            - { pkg: github.com/bonnet/bonnet/patch$, desc: it is in a higher layer }
+        # End of the layers.
   exclusions:
     rules:
       # Closing what was only read cannot lose anything.
