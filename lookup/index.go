@@ -21,6 +21,8 @@ type Index struct {
 	types   []declaredType
 	symbols symbolList
 	shards  []shard // One for each batch of entries.
+
+	frequency [256]int // Of each byte, in a sample of the names.
 }
 
 // A shard is a run of entries, with their folded names laid end to end.
@@ -58,7 +60,23 @@ func NewIndex(p *program.Program) (*Index, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", p.Image.Path, err)
 	}
+	const sample = 256
+	for _, s := range x.shards {
+		for _, b := range s.names[:min(len(s.names), sample)] {
+			x.frequency[b]++
+		}
+	}
 	return x, nil
+}
+
+// rarest returns where word has the byte that the names hold least often.
+func (x *Index) rarest(word string) (at int) {
+	for i := range len(word) {
+		if x.frequency[word[i]] < x.frequency[word[at]] {
+			at = i
+		}
+	}
+	return at
 }
 
 func (x *Index) len() int { return len(x.types) + x.symbols.len() }

@@ -62,6 +62,8 @@ type question struct {
 	words []string // The longest first, as it is likely to be the rarest.
 	bases []string // The last component of each word.
 	exact bool     // Its one word is the whole name.
+
+	rarest int // Which byte of the first word is least common in the index.
 }
 
 func (q *question) rank(name, base string, s standing) rank {
@@ -93,7 +95,7 @@ func (q *question) rank(name, base string, s standing) rank {
 func (q *question) scan(s *shard, ranked []rank) {
 	names := memory.String(s.names)
 	for i, from := 0, 0; ; i++ {
-		found := strings.Index(names[from:], q.words[0])
+		found := indexBy(names[from:], q.words[0], q.rarest)
 		if found < 0 {
 			return
 		}
@@ -103,6 +105,21 @@ func (q *question) scan(s *shard, ranked []rank) {
 		name, base := s.at(i)
 		ranked[i], from = q.rank(name, base, s.entries[i].standing), int(s.entries[i].nameEnd)
 	}
+}
+
+// indexBy is [strings.Index], but skips from one of word[rare] to the next. That is
+// several times faster than trying each place, if the byte is indeed rare.
+func indexBy(text, word string, rare int) int {
+	for start := 0; start+len(word) <= len(text); start++ {
+		gap := strings.IndexByte(text[start+rare:], word[rare])
+		if gap < 0 {
+			break
+		}
+		if start += gap; text[start] == word[0] && strings.HasPrefix(text[start:], word) {
+			return start
+		}
+	}
+	return -1
 }
 
 // mark cuts text where a word starts or ends. The parts at odd indexes are the matches.

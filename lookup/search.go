@@ -38,7 +38,7 @@ func (x *Index) Search(text string) (*Results, error) {
 	if r.read(strings.TrimSpace(text)); len(r.question.words) == 0 {
 		return r, nil
 	}
-	r.ranked = make([]rank, x.len())
+	r.question.rarest, r.ranked = x.rarest(r.question.words[0]), make([]rank, x.len())
 	err := inBatches(x.len(), func(_ *candidate, batch, start, end int) {
 		r.question.scan(&x.shards[batch], r.ranked[start:end])
 	})
