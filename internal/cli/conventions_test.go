@@ -134,8 +134,8 @@ func checkJSON(t *testing.T, args ...string) {
 var (
 	snakeCase  = regexp.MustCompile(`^[a-z][a-z0-9]*(_[a-z0-9]+)*$`)
 	hexAddress = regexp.MustCompile(`^0x[0-9a-f]+$`)
-	// A key in the plural is a list or a count. These are the counts that may be unknown.
-	unknownCount = regexp.MustCompile(`(^|_)(hits|bytes|retains|references|inhabitants)$`)
+	// A key in the plural is a list or a count. These may be unknown.
+	mayBeUnknown = regexp.MustCompile(`(^|_)(hits|bytes|retains|references|inhabitants|field_types)$`)
 	plural       = regexp.MustCompile(`[^su]s$|^children$`)
 )
 
@@ -145,7 +145,7 @@ func findJSONFaults(path, key string, value any, faults map[string]bool) {
 	list, isList := value.([]any)
 	switch {
 	case value == nil:
-		if plural.MatchString(key) && !unknownCount.MatchString(key) {
+		if plural.MatchString(key) && !mayBeUnknown.MatchString(key) {
 			fault("is null, where an empty list is []")
 		}
 	case key == "address" || strings.HasSuffix(key, "_address"):

@@ -90,6 +90,12 @@ func (f *demangleFlags) reword(cmd *cobra.Command, err error) error {
 	if name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -"); unknown {
 		return unknownFlag(cmd, "--"+name)
 	}
+	if name, bare := strings.CutPrefix(err.Error(), "flag needs an argument: -"); bare {
+		if declared := f.declared.Lookup(name); declared != nil {
+			return valueNeeded(cmd, declared)
+		}
+		return valueNeeded(cmd, f.declared.ShorthandLookup(name))
+	}
 	return flagError(cmd, cmp.Or(f.refused, err))
 }
 

@@ -162,7 +162,7 @@ func (b *openBuild) open(in *input, path string, out *output) (err error) {
 	if b.program, b.images, err = in.openOne(path); err != nil {
 		return err
 	}
-	return out.spare(b.images.members[0].Path())
+	return out.spareImages(b.images)
 }
 
 func (b *openBuild) close() {

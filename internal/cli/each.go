@@ -65,10 +65,8 @@ func reportEach(in *input, out *output, path string, analyse analysis) error {
 		return err
 	}
 	defer s.Close()
-	for _, m := range s.members {
-		if err := out.spare(m.Path()); err != nil {
-			return err
-		}
+	if err := out.spareImages(s); err != nil {
+		return err
 	}
 	if s.several {
 		return s.reportSeveral(out, analyse)
@@ -133,7 +131,7 @@ func (s *selection) visitAll(combined *render.Combined, analyse analysis) (exitS
 		return 0, errors.Join(failures[:min(len(failures), enough)]...)
 	}
 	for _, failure := range failures {
-		warn("skipped %v", failure)
+		warn("incomplete: skipped %v", failure)
 		combined.AddProblem(plainWords(failure))
 	}
 	if shown == 0 {

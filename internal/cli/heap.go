@@ -47,15 +47,9 @@ func analyse[R any](from *target, outputs []*output, report func(*heap.Heap) (R,
 		return r, err
 	}
 	defer p.Close()
-	inputs := []string{from.core}
-	for _, module := range p.Modules {
-		inputs = append(inputs, module.Image.Path)
-	}
 	for _, out := range outputs {
-		for _, input := range inputs {
-			if err := out.spare(input); err != nil {
-				return r, err
-			}
+		if err := out.spareProcess(from.core, p); err != nil {
+			return r, err
 		}
 	}
 	var progress heap.Progress

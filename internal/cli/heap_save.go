@@ -27,18 +27,13 @@ libraries. It holds every secret of the process, so only its owner may read it.`
 			if out.path == "" || out.path == "-" && render.IsTerminal(os.Stdout) {
 				return usageError(cmd, "heap save needs -o FILE")
 			}
-			if err := out.spare(from.core); err != nil {
-				return err
-			}
 			p, err := from.snapshot()
 			if err != nil {
 				return err
 			}
 			defer p.Close()
-			for _, module := range p.Modules {
-				if err := out.spare(module.Image.Path); err != nil {
-					return err
-				}
+			if err := out.spareProcess(from.core, p); err != nil {
+				return err
 			}
 			if err := writeSecret(out.path, p.Save); err != nil {
 				return err

@@ -152,7 +152,7 @@ func warnAboutLookup(r *lookup.Report, byName bool) {
 		if library.Expected {
 			expected++
 		} else {
-			warn("did not search %s, which %s needs: %s", library.Name, library.NeededBy, library.Reason)
+			warn("incomplete: did not search %s, which %s needs: %s", library.Name, library.NeededBy, library.Reason)
 		}
 	}
 	if expected > 0 {

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bonnet/bonnet/internal/render"
+	"github.com/bonnet/bonnet/process"
 )
 
 // output holds the flags that say where a report goes, and in what form.
@@ -49,10 +50,30 @@ func (o *output) spare(input string) error {
 	// A path that leads to no file has nothing to lose.
 	if written, err := os.Stat(o.path); err == nil {
 		if read, err := os.Stat(input); err == nil && os.SameFile(read, written) {
-			return fmt.Errorf("-o %s would replace the file that is being read", o.path)
+			return fmt.Errorf("writing %s would replace the file that is being read", o.path)
 		}
 	}
 	return nil
+}
+
+// spareImages is spare for each binary of a selection.
+func (o *output) spareImages(s *selection) error {
+	for _, m := range s.members {
+		if err := o.spare(m.Path()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// spareProcess is spare for a target's core, if it has one, and its binaries.
+func (o *output) spareProcess(core string, p *process.Process) error {
+	for _, module := range p.Modules {
+		if err := o.spare(module.Image.Path); err != nil {
+			return err
+		}
+	}
+	return o.spare(core)
 }
 
 // write calls produce with standard output, or with the file that -o names.

@@ -71,7 +71,7 @@ func (c *printCommand) parse(cmd *cobra.Command, args []string) error {
 	if opts.Raw && !cmd.Flags().Changed("depth") {
 		opts.Limits.Depth = rawDepth
 	}
-	return c.out.spare(c.target.core)
+	return nil
 }
 
 func (c *printCommand) run(cmd *cobra.Command, args []string) error {
@@ -111,6 +111,9 @@ func (c *printCommand) read() (*inspect.Report, error) {
 	}
 	defer p.Close()
 	p.Resume()
+	if err := c.out.spareProcess(c.target.core, p); err != nil {
+		return nil, err
+	}
 	query, err := inspect.Prepare(p, c.options)
 	if err != nil {
 		_ = warnOfDamage(p.Problems()) // a missing library may be the cause; err decides the status

@@ -15,7 +15,6 @@ import (
 // Main runs the command that the process's arguments name, and returns its
 // exit status.
 func Main() int {
-	postponeFirstCollection()
 	err := guarded(func() error { return execute(os.Args[1:]) })
 	var status exitStatus
 	switch {
@@ -32,10 +31,11 @@ func Main() int {
 func execute(args []string) error {
 	var root *cobra.Command
 	if len(args) > 0 && args[0] == "demangle" {
-		// Scripts run it once for each name, so it does not wait for the other commands to be declared.
+		// Scripts run it once for each name, so it does no more than it must to start.
 		root = newBareRoot()
 		root.AddCommand(newDemangleCommand())
 	} else {
+		postponeFirstCollection()
 		root = NewRootCommand()
 	}
 	root.SetArgs(withDefaultCommand(root, args))

@@ -18,7 +18,7 @@ const usualLimit = 20
 
 // addLimitFlag adds -n, whose default is all rows in a report that a program will read.
 func addLimitFlag(cmd *cobra.Command, limit *int) {
-	addCountFlag(cmd, limit, "limit", "n", usualLimit, "show `N` rows of each list, or 0 for all, as JSON does")
+	addCountFlag(cmd, limit, "limit", "n", usualLimit, "show `N` rows of each list, or 0 for all; without -n, JSON has all")
 	inSection(cmd, outputSection, "limit")
 	beforeRun(cmd, func() error {
 		for _, format := range []string{"json", "csv", "sarif"} {

@@ -104,10 +104,8 @@ func (c *sizeCommand) measure(path string) (report *size.Report, err error) {
 		return nil, err
 	}
 	defer s.Close()
-	for _, m := range s.members {
-		if err := c.out.spare(m.Path()); err != nil {
-			return nil, err
-		}
+	if err := c.out.spareImages(s); err != nil {
+		return nil, err
 	}
 	switch {
 	case c.in.all:

@@ -51,8 +51,7 @@ func flagError(cmd *cobra.Command, err error) error {
 		return unknownFlag(cmd, "--"+unknown.GetSpecifiedName())
 	}
 	if bare, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
-		placeholder, _ := pflag.UnquoteUsage(bare.GetFlag())
-		return usageError(cmd, "--%s needs its %s", bare.GetFlag().Name, placeholder)
+		return valueNeeded(cmd, bare.GetFlag())
 	}
 	bad, ok := errors.AsType[*pflag.InvalidValueError](err)
 	if !ok {
@@ -68,6 +67,11 @@ func flagError(cmd *cobra.Command, err error) error {
 		return usageError(cmd, "--%s: %q is not a number that it can take", name, text)
 	}
 	return usageError(cmd, "--%s: %v", name, bad.Unwrap())
+}
+
+func valueNeeded(cmd *cobra.Command, flag *pflag.Flag) error {
+	placeholder, _ := pflag.UnquoteUsage(flag)
+	return usageError(cmd, "--%s needs its %s", flag.Name, placeholder)
 }
 
 func unknownFlag(cmd *cobra.Command, given string) error {

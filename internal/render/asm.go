@@ -210,7 +210,7 @@ func (t *asmText) instruction(in *asm.Instruction) {
 		}
 		text := costs[0].Text
 		if costs = costs[same:]; same > 1 {
-			text += fmt.Sprintf(" (%d times)", same)
+			text += fmt.Sprintf(" (%s times)", Number(same))
 		}
 		remark(Warning, text)
 	}
