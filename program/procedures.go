@@ -33,9 +33,9 @@ func (p *Program) findSTG() (found *stg.Code, err error) {
 	}
 	err = memory.Guard(func() error {
 		if p.Haskell() != nil && p.WhyNoSTG() == "" {
-			found = stg.Find(p.Image, t.functions, func(addr memory.Address) bool { return len(t.StartingAt(addr)) > 0 })
+			found, err = stg.Find(p.Image, p.linkage, t.functions, func(addr memory.Address) bool { return len(t.StartingAt(addr)) > 0 })
 		}
-		return nil
+		return err
 	})
 	return found, err
 }

@@ -17,8 +17,9 @@ type Body struct {
 	Tables       []infotable.Table  // The procedure's own, if it has one, and its continuations'.
 	Events       []Event
 
-	graph flow.Graph
-	edges []code.Instruction
+	mayLoop bool
+	graph   flow.Graph
+	edges   []code.Instruction
 }
 
 // Read fills b with the code of procedure p.
@@ -27,18 +28,36 @@ func (c *Code) Read(b *Body, p Procedure) {
 	if table, ok := TableAt(c.image, p.Address); ok && p.Type.Valid() {
 		b.Tables = append(b.Tables, table)
 	}
+	b.mayLoop = false
 	for r := newReader(c.image, p.Function); r.next(); {
 		if r.table.Type.Valid() {
 			b.Tables = append(b.Tables, r.table)
 		}
 		b.Instructions = append(b.Instructions, r.in)
+		b.mayLoop = b.mayLoop || mayLeadBack(&r.in, p.Address)
 	}
 	c.findEvents(b)
+}
+
+// mayLeadBack reports whether an instruction may close a loop in the procedure at start.
+// Most procedures have none that does, and so need no graph.
+func mayLeadBack(in *code.Instruction, start memory.Address) bool {
+	switch {
+	case in.IsDirect():
+		return start <= in.Target && in.Target <= in.Address
+	case in.Op == code.Jump: // Perhaps through a table.
+		return in.Src != code.NoReg || in.Mem.Index != code.NoReg
+	}
+	to := Operand(in)
+	return start < to && to <= in.Address
 }
 
 // LoopDepth returns how many loops lie around instruction i of b. A procedure that calls
 // itself is a loop, and so is one whose continuation does.
 func (c *Code) LoopDepth(b *Body, i int) int {
+	if !b.mayLoop {
+		return 0
+	}
 	if len(b.edges) == 0 {
 		b.edges = append(b.edges, b.Instructions...)
 		for j := range b.edges {

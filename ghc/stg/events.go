@@ -28,7 +28,8 @@ type Event struct {
 }
 
 func (c *Code) findEvents(b *Body) {
-	var held [code.R15 + 1]memory.Pointer // The addresses that registers are known to hold.
+	var known code.RegSet
+	var held [code.R15 + 1]memory.Pointer // The addresses that those registers hold.
 	add := func(e Event) { b.Events = append(b.Events, e) }
 	for i := range b.Instructions {
 		in, next := &b.Instructions[i], &b.Instructions[min(i+1, len(b.Instructions)-1)]
@@ -45,7 +46,9 @@ func (c *Code) findEvents(b *Body) {
 			add(Event{Index: i, Action: StackCheck, N: -in.Mem.Offset})
 		case in.Op == code.Store && in.Mem.Base == regHp:
 			if in.Src != code.NoReg && in.Src <= code.R15 {
-				value = held[in.Src]
+				if value = held[in.Src]; !known.Has(in.Src) {
+					value = memory.Pointer{}
+				}
 			}
 			if c.isThunkInfo(value) {
 				add(Event{Index: i, Action: BuildThunk, Target: value})
@@ -62,11 +65,14 @@ func (c *Code) findEvents(b *Body) {
 			}
 		}
 		if in.Ends() || in.Op == code.Call {
-			clear(held[:])
+			known = 0
+		}
+		if known &^= in.Writes; value == (memory.Pointer{}) {
+			continue
 		}
 		for r := range in.Writes.All() {
 			if r <= code.R15 {
-				held[r] = value
+				held[r], known = value, known|r.Set()
 			}
 		}
 	}
@@ -100,12 +106,16 @@ func (c *Code) applies(p memory.Pointer) (arguments int64, ok bool) {
 		return 0, false
 	}
 	const opening, tagMask, typeOffset = 32, 7, -8
-	var buffer [opening]code.Instruction
-	ins := code.Append(buffer[:0], image.AMD64, code.Bytes(c.image, image.Function{Address: p.Address, Size: opening}), p.Address)
-	switch {
-	case len(ins) < 4:
-		return 0, false
-	case ins[0].Op == code.Move && ins[0].Src == regR1 && ins[1].Op == code.And && ins[1].Constant == tagMask && ins[2].Op == code.Compare:
+	var ins [4]code.Instruction
+	text, at := code.Bytes(c.image, image.Function{Address: p.Address, Size: opening}), 0
+	for i := range ins {
+		if at >= len(text) {
+			return 0, false
+		}
+		code.Decode(&ins[i], image.AMD64, text[at:], p.Address.Add(int64(at)))
+		at += int(ins[i].Len)
+	}
+	if ins[0].Op == code.Move && ins[0].Src == regR1 && ins[1].Op == code.And && ins[1].Constant == tagMask && ins[2].Op == code.Compare {
 		return ins[2].Constant, true
 	}
 	// stg_ap_0_fast returns what has a tag, and otherwise looks at its closure type.

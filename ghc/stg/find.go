@@ -2,6 +2,7 @@ package stg
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
 	"sort"
 
@@ -13,100 +14,70 @@ import (
 
 // Find divides the code of an image into procedures. It is given the functions that the
 // image records, in order, and says of an address whether a symbol starts there.
-func Find(img *image.Image, recorded []image.Function, isNamed func(memory.Address) bool) *Code {
-	s := survey{Code: &Code{image: img, linkage: code.NewLinkage(img)}}
+// It belongs under [memory.Guard], and its error is that of its workers' guards.
+func Find(img *image.Image, linkage *code.Linkage, recorded []image.Function, isNamed func(memory.Address) bool) (*Code, error) {
+	s := survey{Code: &Code{image: img, linkage: linkage}}
 	for _, f := range recorded {
 		// With -g, GHC writes frame entries too, which start a byte early.
 		if _, ok := TableAt(img, (f.Address+1)&^1); !ok {
 			s.Foreign = append(s.Foreign, f)
 		}
 	}
-	var done memory.Address
-	for _, section := range code.Sections(img) {
-		done = max(done, section.Address)
-		end := section.Address.Add(int64(len(img.Contents(section))))
-		for _, f := range s.Foreign {
-			if section.Contains(f.Address) {
-				s.read(done, min(f.Address, end))
-				done = max(done, f.End())
-			}
+	for _, gap := range s.gaps() {
+		if err := s.read(gap, min(runtime.GOMAXPROCS(0), int(gap.Size/leastStretch))); err != nil {
+			return nil, err
 		}
-		s.read(done, end)
-		done = max(done, end)
 	}
 	s.divide(isNamed)
 	s.findLocals(isNamed)
-	return s.Code
+	return s.Code, nil
 }
 
-// A survey is what one pass over the code has seen.
-type survey struct {
-	*Code
-	marks  []mark
-	jumps  []reference // To places that may be marks.
-	builds []reference // Of addresses that come earlier, as that of a local closure does.
-}
-
-type reference struct{ from, to memory.Address }
-
-// A mark is an aligned block, where a procedure may start. It runs on to the next mark.
-type mark struct {
-	Procedure
-	starts bool
-}
-
-// read adds the marks from start up to end, unless there is no info table among them.
-func (s *survey) read(start, end memory.Address) {
-	if start >= end {
-		return
+// gaps returns the code that lies between foreign functions.
+func (s *survey) gaps() (gaps []image.Function) {
+	var done memory.Address
+	addUpTo := func(end memory.Address) {
+		if done < end {
+			gaps = append(gaps, image.Function{Address: done, Size: uint64(end - done)})
+		}
 	}
-	first, hasTables := len(s.marks), false
-	r := newReader(s.image, image.Function{Address: start, Size: uint64(end - start)})
-	for r.ended = true; r.next(); {
-		in := &r.in
-		if opening := len(s.marks) == first; opening || r.opens && in.Address%memory.WordSize == 0 {
-			kind := r.table.Type
-			hasTables = hasTables || kind.Valid()
-			s.marks = append(s.marks, mark{Procedure{Function: image.Function{Address: in.Address}, Type: kind}, opening || kind.Valid() && !kind.IsFrame()})
-			if kind.IsFunction() {
-				if f, err := r.table.Function(s.image); err == nil && f.SlowEntry != 0 {
-					s.jumps = append(s.jumps, reference{in.Address, f.SlowEntry})
-				}
+	for _, section := range code.Sections(s.image) {
+		done = max(done, section.Address)
+		end := section.Address.Add(int64(len(s.image.Contents(section))))
+		for _, f := range s.Foreign {
+			if section.Contains(f.Address) {
+				addUpTo(min(f.Address, end))
+				done = max(done, f.End())
 			}
 		}
-		last := &s.marks[len(s.marks)-1]
-		last.Size = uint64(in.Next() - last.Address)
-		if in.Op == code.Jump && in.IsDirect() && in.Target%memory.WordSize == 0 {
-			s.jumps = append(s.jumps, reference{in.Address, in.Target})
-		} else if to := Operand(in); to != 0 && start <= to && to < last.Address {
-			s.builds = append(s.builds, reference{in.Address, to})
-		}
+		addUpTo(end)
+		done = max(done, end)
 	}
-	if !hasTables {
-		s.marks = s.marks[:first]
-	}
+	return gaps
 }
 
 // divide makes procedures of the marks. A block without a table, or a continuation, starts
 // one only if it has a name, or if code jumps to it from beyond another's start.
 func (s *survey) divide(isNamed func(memory.Address) bool) {
 	var starts []memory.Address
-	loose := map[memory.Address]int{}
-	for i, m := range s.marks {
+	loose := map[memory.Address]*mark{}
+	for m := range s.marks {
 		if m.starts {
 			starts = append(starts, m.Address)
 		} else if !m.Type.Valid() {
-			loose[m.Address] = i
+			loose[m.Address] = m
 		}
 	}
-	for _, jump := range s.jumps {
-		if i, ok := loose[jump.to]; ok && !s.marks[i].starts {
-			next := sort.Search(len(starts), func(i int) bool { return starts[i] > min(jump.from, jump.to) })
-			s.marks[i].starts = next < len(starts) && starts[next] <= max(jump.from, jump.to)
+	for _, part := range s.stretches {
+		for _, jump := range part.jumps {
+			if m := loose[jump.to]; m != nil && !m.starts {
+				next := sort.Search(len(starts), func(i int) bool { return starts[i] > min(jump.from, jump.to) })
+				m.starts = next < len(starts) && starts[next] <= max(jump.from, jump.to)
+			}
 		}
 	}
 	s.Procedures = make([]Procedure, 0, len(starts))
-	for _, m := range s.marks {
+	for m := range s.marks {
 		if m.starts || isNamed(m.Address) {
 			s.Procedures = append(s.Procedures, m.Procedure)
 		} else {
@@ -120,8 +91,12 @@ func (s *survey) divide(isNamed func(memory.Address) bool) {
 // builds it, and checks that the builder does lie there.
 func (s *survey) findLocals(isNamed func(memory.Address) bool) {
 	const maxLocals = 1 << 14 // This bounds the search for an owner.
-	slices.SortFunc(s.builds, func(a, b reference) int { return cmp.Or(cmp.Compare(b.to, a.to), cmp.Compare(a.from, b.from)) })
-	builds, owner := s.builds, len(s.Procedures)-1
+	var builds []reference
+	for _, part := range s.stretches {
+		builds = append(builds, part.builds...)
+	}
+	slices.SortFunc(builds, func(a, b reference) int { return cmp.Or(cmp.Compare(b.to, a.to), cmp.Compare(a.from, b.from)) })
+	owner := len(s.Procedures) - 1
 	for i := owner - 1; i >= 0; i-- {
 		p := &s.Procedures[i]
 		for len(builds) > 0 && (builds[0].to > p.Address || builds[0].to == p.Address && builds[0].from < p.End()) {

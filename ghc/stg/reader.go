@@ -142,8 +142,11 @@ func fills(t infotable.Table, data []byte) bool {
 
 // TableAt returns the info table of which addr is the info pointer, if it is one.
 func TableAt(img *image.Image, addr memory.Address) (infotable.Table, bool) {
+	if addr == 0 || addr%memory.WordSize != 0 {
+		return infotable.Table{}, false
+	}
 	section := img.SectionAt(addr)
-	if addr%memory.WordSize != 0 || section == nil || !section.Code {
+	if section == nil || !section.Code {
 		return infotable.Table{}, false
 	}
 	text := img.Contents(section)

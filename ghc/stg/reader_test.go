@@ -1,8 +1,11 @@
 package stg
 
 import (
+	"reflect"
 	"testing"
 
+	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/internal/testenv"
 	"github.com/bonnet/bonnet/memory"
 )
 
@@ -20,4 +23,31 @@ func FuzzReader(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestCuttingChangesNothing(t *testing.T) {
+	img, err := image.Open(testenv.Tool(t, "shellcheck"), image.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer img.Close()
+	text := img.Section(".text")
+	read := func(workers int) (all stretch, used int) {
+		s := survey{Code: &Code{image: img}}
+		if err := s.read(image.Function{Address: text.Address, Size: leastStretch}, workers); err != nil {
+			t.Fatal(err)
+		}
+		for _, part := range s.stretches {
+			all.marks = append(all.marks, part.marks...)
+			all.jumps = append(all.jumps, part.jumps...)
+			all.builds = append(all.builds, part.builds...)
+		}
+		return all, len(s.stretches)
+	}
+	want, _ := read(1)
+	for _, workers := range []int{2, 7, 1000} {
+		if got, used := read(workers); used <= workers/2 || !reflect.DeepEqual(got, want) {
+			t.Errorf("%d workers read %d stretches with %d marks, which should be the %d of one worker", workers, used, len(got.marks), len(want.marks))
+		}
+	}
 }
