@@ -38,12 +38,15 @@ func (c *Catalog) Packages(symbols []image.Symbol) []Package {
 	for _, constructor := range c.Constructors() {
 		counts[constructor.Package]++
 	}
+	seen := map[string]bool{}
 	for _, s := range symbols {
-		// One module's symbols are many, so only its closures are decoded.
-		if !strings.HasSuffix(s.Name, string(zcode.Closure)) {
+		// A package's symbols are many and start alike, so one of its closures is enough.
+		start, _, _ := strings.Cut(s.Name, "_")
+		if seen[start] || !strings.HasSuffix(s.Name, string(zcode.Closure)) {
 			continue
 		}
 		if parsed, ok := zcode.Parse(s.Name); ok && parsed.Certain() {
+			seen[start] = true
 			counts[parsed.Package()] += 0
 		}
 	}

@@ -19,6 +19,18 @@ const (
 	upperCodes, upperPlain = "LRMNCZ", "()[]:Z"
 )
 
+// classes says what each byte is in an encoded name, which a large program has millions of.
+const (
+	literal, escape = 'a', 'z'
+
+	noClass = "................................"
+	classes = noClass +
+		"................aaaaaaaaaa......" + // Digits.
+		".aaaaaaaaaaaaaaaaaaaaaaaaaz....." + // Capitals.
+		".aaaaaaaaaaaaaaaaaaaaaaaaaz....." +
+		noClass + noClass + noClass + noClass
+)
+
 // maxTuple is twice the widest tuple that GHC has.
 const maxTuple = 128
 
@@ -30,36 +42,34 @@ func Decode(encoded string) (string, bool) {
 }
 
 func appendDecoded(dst []byte, s string) ([]byte, bool) {
-	for i := 0; i < len(s); i++ {
-		c := s[i]
-		if c != 'z' && c != 'Z' {
-			if !isAlphanumeric(c) {
-				return dst, false
-			}
-			dst = append(dst, c)
-			continue
+	for {
+		n := 0
+		for n < len(s) && classes[s[n]] == literal {
+			n++
+		}
+		if dst = append(dst, s[:n]...); n == len(s) || classes[s[n]] != escape {
+			return dst, n == len(s)
 		}
 		var length int
-		if dst, length = appendEscape(dst, c, s[i+1:]); length == 0 {
+		if dst, length = appendEscape(dst, s[n], s[n+1:]); length == 0 {
 			return dst, false
 		}
-		i += length
+		s = s[n+1+length:]
 	}
-	return dst, true
 }
 
 // appendEscape decodes what follows a z or Z, and returns how long that is, or 0.
-func appendEscape(dst []byte, escape byte, s string) ([]byte, int) {
+func appendEscape(dst []byte, letter byte, s string) ([]byte, int) {
 	switch {
 	case s == "":
 		return dst, 0
-	case isDigit(s[0]) && escape == 'z':
+	case isDigit(s[0]) && letter == 'z':
 		return appendCodePoint(dst, s)
 	case isDigit(s[0]):
 		return appendTuple(dst, s)
 	}
 	codes, plain := lowerCodes, lowerPlain
-	if escape == 'Z' {
+	if letter == 'Z' {
 		codes, plain = upperCodes, upperPlain
 	}
 	if i := strings.IndexByte(codes, s[0]); i >= 0 {
