@@ -66,14 +66,20 @@ func (d Describer) haskell(name string) (zcode.Symbol, bool) {
 // Report describes each of some restored names.
 func (d Describer) Report(names []string) *Report {
 	r := &Report{Names: make([]Description, len(names))}
+	var swift demangle.Demangler
 	for i, name := range names {
-		r.Names[i] = d.Describe(name)
+		swift.Reset()
+		r.Names[i] = d.describe(name, &swift)
 	}
 	return r
 }
 
 // Describe says what a restored name means.
 func (d Describer) Describe(name string) Description {
+	return d.describe(name, new(demangle.Demangler))
+}
+
+func (d Describer) describe(name string, swift *demangle.Demangler) Description {
 	described := Description{Name: name}
 	if d.Explain {
 		described.Pieces = []demangle.Piece{}
@@ -95,9 +101,13 @@ func (d Describer) Describe(name string) Description {
 		}
 		return described
 	}
-	text, err := demangle.ToString(name, d.Options)
+	var text []byte
+	tree, err := swift.Parse(name)
 	if err == nil {
-		described.Language, described.Display = new(Swift.String()), &text
+		text, err = d.Options.Append(nil, tree)
+	}
+	if err == nil {
+		described.Language, described.Display = new(Swift.String()), new(string(text))
 		if d.Explain {
 			described.Pieces, err = demangle.Explain(name, d.Options)
 		}
