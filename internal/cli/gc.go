@@ -22,9 +22,14 @@ func postponeFirstCollection() {
 
 // collectOften suits work on a few large arrays without pointers: a collection
 // costs next to nothing, and lets one stage reuse the memory of the last.
-func collectOften() {
+func collectOften() { setPace(10) }
+
+// collectLessOften follows collectOften for a stage that makes much short-lived garbage.
+func collectLessOften() { setPace(50) }
+
+func setPace(percent int) {
 	if os.Getenv("GOGC") == "" {
 		restorePace.Stop()
-		debug.SetGCPercent(10)
+		debug.SetGCPercent(percent)
 	}
 }

@@ -51,6 +51,7 @@ of its value. Give an address to print for the whole value, or to why for its ow
 				return err
 			}
 			r, err := analyse(&f.from, []*output{&f.out}, func(h *heap.Heap) (*heap.Instances, error) {
+				collectLessOften()
 				return h.Instances(name, offset, f.limit)
 			})
 			if err != nil {
