@@ -29,6 +29,15 @@ const tallest = 8_000_000;
  * @property {(item: Item) => boolean} [isCurrent] whether the item is the one on show
  */
 
+/**
+ * Returns how many rows a key moves a cursor by, if it does.
+ * @param {string} key
+ * @param {number} screenful
+ */
+export function stepOf(key, screenful) {
+  return { ArrowDown: 1, ArrowUp: -1, PageDown: screenful, PageUp: -screenful, End: Infinity, Home: -Infinity }[key];
+}
+
 let lists = 0;
 
 /** @template Item */
@@ -39,6 +48,8 @@ export class List {
   #pages = new Map();
   #total = 0;
   #cursor = 0;
+  /** The row that the user last opened, who may have moved on by the time that it is revealed. */
+  #opened = -1;
   #rows = h("div", { class: "list-rows" });
   #track = h("div", { class: "list-track" }, this.#rows);
   #scroller;
@@ -68,6 +79,8 @@ export class List {
    */
   async reveal(index) {
     await this.#firstPage;
+    if (index === this.#opened) return;
+    this.#opened = -1;
     const { clientHeight, scrollTop } = this.#scroller;
     const below = index * rowHeight - scrollTop * this.#stretch();
     if (below < 0 || below >= clientHeight) this.#scroller.scrollTop = (index * rowHeight - clientHeight / 2) / this.#stretch();
@@ -138,7 +151,7 @@ export class List {
     if (item === undefined) return h("div", attributes);
     const { columns, href, isCurrent } = this.#source;
     const onclick = () => {
-      this.#cursor = index;
+      this.#cursor = this.#opened = index;
       this.#scroller.focus();
     };
     return h(
@@ -152,11 +165,12 @@ export class List {
   #press(event) {
     if (this.#total === 0) return;
     const screenful = Math.floor(this.#scroller.clientHeight / rowHeight);
-    /** @type {Record<string, number>} */
-    const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: screenful, PageUp: -screenful, End: Infinity, Home: -Infinity };
+    const step = stepOf(event.key, screenful);
     const item = this.#item(this.#cursor);
-    if (event.key === "Enter" && item !== undefined) location.assign(this.#source.href(item));
-    else if (event.key in steps) this.#moveTo(this.#cursor + steps[event.key]);
+    if (event.key === "Enter" && item !== undefined) {
+      this.#opened = this.#cursor;
+      location.assign(this.#source.href(item));
+    } else if (step) this.#moveTo(this.#cursor + step);
     else return;
     event.preventDefault();
   }

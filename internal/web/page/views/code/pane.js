@@ -1,6 +1,7 @@
 // One side of a listing: rows of one height with a cursor, of which only those in sight are drawn.
 
 import { fill, h } from "../../lib/dom.js";
+import { stepOf } from "../../lib/list.js";
 
 const rowHeight = 20;
 const spareRows = 10;
@@ -126,11 +127,9 @@ export class Pane {
   #press(event) {
     const { scrollTop, clientHeight } = this.element;
     const screenful = Math.floor(clientHeight / rowHeight);
-    /** @type {Record<string, number>} */
-    const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: screenful, PageUp: -screenful, End: Infinity, Home: -Infinity };
-    if (!(event.key in steps)) return;
+    const step = stepOf(event.key, screenful);
+    if (!step) return;
     event.preventDefault();
-    const step = steps[event.key];
     const from = this.cursor < 0 ? Math.ceil(scrollTop / rowHeight) - 1 : this.cursor;
     const index = Math.max(0, Math.min(from + step, this.#rows.length - 1));
     this.reveal(index, step > 0 ? screenful - 1 : 0);

@@ -42,13 +42,17 @@ export function wordTable(block, expression, link) {
   });
   const showMore = () =>
     fetchWords(expression, mostWords).then(
-      (longer) => element.replaceWith(wordTable(longer, expression, link)),
+      (longer) => {
+        const table = wordTable(longer, expression, link);
+        element.replaceWith(table);
+        table.focus({ preventScroll: true }); // The button had it.
+      },
       (error) => element.append(failure(error)),
     );
   const more = block.omitted && count(block.omitted, "more word");
   const element = h(
     "div",
-    { class: "words" },
+    { class: "words", tabindex: -1 },
     h("table", { class: "name", "aria-label": "Raw words" }, h("tbody", {}, rows)),
     more ? h("button", { type: "button", onclick: showMore, disabled: rows.length >= mostWords }, more) : null,
     block.error && failure(block.error),
