@@ -34,9 +34,9 @@ enum Uses {
     case Outer(Outer: Outer<(String) -> Int>.Inner)
     case both([Int: String], Swift.String)
     struct Inner {}
-    struct Holder<T> { var held: T; struct Deeper { var again: T } }
+    struct Holder<T> { var held: T; var hidden: A; struct Deeper { var again: T } }
     struct Later { var real: A }
-    func pick<T>(_: T) {}
+    func pick<T>(_: T, _: A) {}
     func plain(_: A) {}
 }
 struct A {}`}})
@@ -49,7 +49,8 @@ struct A {}`}})
 		"case Outer(Outer: «App.Outer»<(«App.String») -> Int>.«App.Outer.Inner»)",
 		"case both([Int: «App.String»], Swift.String)",
 		"struct «App.Uses.Inner» {}",
-		"struct «App.Uses.Holder»<A> {", "var held: A", "var again: A", "func pick<A>(_: A)",
+		"struct «App.Uses.Holder»<A> {", "var held: A", "var again: A",
+		"var hidden: App.«App.A»", "func pick<A>(_: A, _: App.«App.A»)",
 		"var real: «App.A»", "func plain(_: «App.A»)",
 	}
 	got := linksOf(index, "App.Uses")

@@ -136,6 +136,7 @@ func (s *Scope) Signature(entity *demangle.Node) Signature {
 	if function != nil && function.Kind == demangle.DependentGenericType {
 		generics, function = function.Child(0), metadata.Unwrap(function.Child(1))
 		p.Generics = append(slices.Clip(p.Generics), markedParams(generics)...)
+		p.ownCount = ownParamCount(generics)
 	}
 	result := metadata.Unwrap(function.Find(demangle.ReturnType).Child(0))
 	signature := Signature{

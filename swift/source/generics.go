@@ -77,13 +77,7 @@ func (s *Scope) GenericParams(params []metadata.Param) string {
 // signature counts them but omits their depth, which is the deepest in use: a
 // function must use each of its parameters.
 func (s *Scope) ownParams(signature *demangle.Node, depth uint64) string {
-	count := uint64(0)
-	for _, child := range signature.Children {
-		if child.Kind == demangle.DependentGenericParamCount {
-			count = min(child.Index, maxParams)
-		}
-	}
-	params := make([]metadata.Param, count)
+	params := make([]metadata.Param, ownParamCount(signature))
 	for i := range params {
 		params[i] = metadata.Param{Depth: depth, Index: uint64(i)}
 		if marked := metadata.ParamIndex(s.Generics, params[i].Type()); marked >= 0 {
@@ -91,6 +85,15 @@ func (s *Scope) ownParams(signature *demangle.Node, depth uint64) string {
 		}
 	}
 	return s.GenericParams(params)
+}
+
+func ownParamCount(signature *demangle.Node) (count uint64) {
+	for _, child := range signature.Children {
+		if child.Kind == demangle.DependentGenericParamCount {
+			count = min(child.Index, maxParams)
+		}
+	}
+	return count
 }
 
 // markedParams returns the packs and values among a signature's parameters.

@@ -64,6 +64,7 @@ type printer struct {
 	steps    int
 	depth    int
 	unknown  string // the reason for the first unknown part
+	ownCount uint64 // of the generic parameters that the function being written adds
 	maxLevel uint64 // the greatest depth of a generic parameter so far
 
 	countingPack *demangle.Node // of the pack expansion being written
@@ -171,11 +172,16 @@ func (p *printer) declaration(n *demangle.Node) {
 func (p *printer) needsModule(module, name string) bool {
 	switch module {
 	case p.Module:
-		return p.Declared[name] > 1
+		return p.Declared[name] > 1 || p.mayBeParam(name)
 	case "Swift", metadata.ForeignModule, "__C_Synthesized":
 		return p.Declared[name] > 0
 	}
 	return true
+}
+
+// mayBeParam reports whether a generic parameter in scope could be called name.
+func (p *printer) mayBeParam(name string) bool {
+	return name != "" && uint64(name[0]-'A') < min(uint64(len(p.Generics))+p.ownCount, 26) && strings.Trim(name[1:], "0123456789") == ""
 }
 
 // nominal writes a declaration with its generic arguments, if any, and no sugar.
