@@ -135,6 +135,19 @@ func TestGatesOnBuilds(t *testing.T) {
 	}
 }
 
+func TestAnArraysGrowthCountsOnce(t *testing.T) {
+	build := func(body string) testenv.Fixture {
+		text := "public func fill(_ all: inout [Double], _ n: Int) { for i in 0..<n { " + body + " } }"
+		return testenv.Fixture{Text: map[string]string{"App.swift": text}, Kind: testenv.Library, Optimize: true}
+	}
+	r := diffFixtures(t, build("_ = i"), build("all.append(Double(i))"))
+	c := changeTo(t, r, diff.Cost, "App.fill(")
+	// One makes the array unique before the loop, and the other makes room in it.
+	if !c.Regression || c.Counts[0].Name != "alloc" || c.Counts[0].New > 2 || !strings.Contains(c.Text, "an array buffer for [Swift.Double]") {
+		t.Errorf("%+v", c)
+	}
+}
+
 func TestSizesAreThoseOfTheFiles(t *testing.T) {
 	older, newer := costsPair(t, testenv.LinuxAMD64)
 	r := diffFixtures(t, older, newer)

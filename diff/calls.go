@@ -13,6 +13,7 @@ type call struct {
 	address memory.Address
 	callee  *unit
 	loops   int
+	isSite  bool // The caller has a site for it already.
 }
 
 // A callGraph finds the calls of a build's units when they are first asked for.
@@ -37,7 +38,7 @@ func (g *callGraph) callsOf(u *unit) []call {
 			}
 			callee := g.at[g.program.Linkage().Callee(in.Target).Address]
 			if callee != nil && callee != u && callee.unitName != unnamedUnit {
-				calls = append(calls, call{in.Address, callee, g.flow.At(i).LoopDepth()})
+				calls = append(calls, call{in.Address, callee, g.flow.At(i).LoopDepth(), g.finder.IsAllocator(in.Target)})
 			}
 		}
 	}
@@ -62,7 +63,9 @@ func unmatchedCalls(calls, others []call) []call {
 
 // charges reports whether the caller answers for the callee's costs: the callee is
 // generic code that was not specialised, or only this build has it and a loop runs it.
-func (c call) charges() bool { return c.callee.generic || c.callee.twin == nil && c.loops > 0 }
+func (c call) charges() bool {
+	return !c.isSite && (c.callee.generic || c.callee.twin == nil && c.loops > 0)
+}
 
 // addReach adds to t the sites that inlining a call could bring into its caller.
 func (g *callGraph) addReach(t *tally, first call) {

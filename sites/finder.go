@@ -82,6 +82,12 @@ func (f *Finder) IsHelper(fn image.Function) bool {
 	return true
 }
 
+// IsAllocator reports whether a call to addr is itself a site of [Alloc].
+func (f *Finder) IsAllocator(addr memory.Address) bool {
+	e := f.directly(addr).entry
+	return e != nil && e.kind == Alloc
+}
+
 // Blind says why calls to the runtime cannot be identified, so that only
 // indirect calls are found. It is "" if they can.
 func (f *Finder) Blind() string { return f.blind() }
