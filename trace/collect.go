@@ -2,6 +2,7 @@ package trace
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -60,9 +61,12 @@ func (c call) frame() Frame {
 	f := Frame{Image: c.module.Path, Address: c.pc - c.module.Bias}
 	f.Function = remote.CallerAt(c.module.program, f.Image, f.Address).Function
 	// The line is in the function itself, whatever was inlined there.
-	if inlined := c.module.program.Source().Frames(f.Address - 1); len(inlined) > 0 {
-		outermost := inlined[len(inlined)-1]
-		f.File, f.Line = strings.Clone(outermost.File), outermost.Line
+	// A thunk has no source of its own, so it takes that of the method inside it.
+	for _, frame := range slices.Backward(c.module.program.Source().Frames(f.Address - 1)) {
+		if !strings.HasSuffix(frame.File, "<compiler-generated>") {
+			f.File, f.Line = strings.Clone(frame.File), frame.Line
+			break
+		}
 	}
 	return f
 }
