@@ -2,11 +2,14 @@ package cli
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
+	"io"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -39,8 +42,12 @@ func startWeb(t *testing.T, args ...string) string {
 	return strings.TrimSpace(line)
 }
 
+func buildPlantedForWeb(t *testing.T) string {
+	return testenv.Build(t, testenv.Fixture{Sources: []string{"../../swift/objects/testdata/planted.swift"}, Optimize: true, Strip: true})
+}
+
 func TestWebTakesEachKindOfSubject(t *testing.T) {
-	planted := testenv.Start(t, testenv.Build(t, testenv.Fixture{Sources: []string{"../../swift/objects/testdata/planted.swift"}, Optimize: true, Strip: true}), nil)
+	planted := testenv.Start(t, buildPlantedForWeb(t), nil)
 	type subject struct {
 		HasHeap  bool `json:"has_heap"`
 		IsSource bool `json:"is_source"`
@@ -84,5 +91,49 @@ func TestWebKeepsItsTokenOffTheBrowsersCommandLine(t *testing.T) {
 	defer response.Body.Close()
 	if arrived := response.Request.URL.String(); arrived != printed {
 		t.Errorf("it arrives at %s, not %s", arrived, printed)
+	}
+}
+
+func TestWebAnswersAsTheCommandsDo(t *testing.T) {
+	const file, name = "../../examples/shop", "$s4Shop4CartC5totalSiyF"
+	core := testenv.Start(t, buildPlantedForWeb(t), nil).Core(t)
+	ofFile, ofCore := startWeb(t, file, "--no-open"), startWeb(t, core, "--no-open")
+	for _, c := range []struct {
+		server, endpoint, parameters string
+		args                         []string
+	}{
+		{ofFile, "info", "", []string{file}},
+		{ofFile, "dump", "", []string{file}},
+		{ofFile, "layout", "", []string{file}},
+		{ofFile, "asm", "", []string{file}},
+		{ofFile, "cost", "", []string{file}},
+		{ofFile, "size", "", []string{file}},
+		{ofFile, "lookup", "&name=" + name, []string{file, "--name", name}},
+		{ofFile, "demangle", "&name=" + name, []string{name}},
+		{ofCore, "print", "&type=Kept", []string{core, "--type", "Kept"}},
+		{ofCore, "heap/census", "", []string{core}},
+		{ofCore, "heap/instances", "&type=Kept&limit=0", []string{core, "Kept"}},
+		{ofCore, "heap/top", "", []string{core}},
+		{ofCore, "heap/why", "&subject=Kept", []string{core, "Kept"}},
+		{ofCore, "heap/leaks", "", []string{core}},
+		{ofCore, "heap/tasks", "", []string{core}},
+	} {
+		response, err := http.Get(strings.Replace(c.server, "/?", "/api/"+c.endpoint+"?", 1) + c.parameters)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, _ := io.ReadAll(response.Body)
+		_ = response.Body.Close()
+		// Leaks have an exit status of their own, and a failure prints no report.
+		want, _ := exec.Command("bonnet", slices.Concat(strings.Split(c.endpoint, "/"), c.args, []string{"--json"})...).Output()
+		got, want = bytes.ReplaceAll(got, []byte("\n"), nil), bytes.ReplaceAll(want, []byte("\n"), nil)
+		if !bytes.Equal(got, want) {
+			same := 0
+			for same < min(len(got), len(want)) && got[same] == want[same] {
+				same++
+			}
+			from := max(same-60, 0)
+			t.Errorf("%s differs at byte %d:\n got %.200s\nwant %.200s", c.endpoint, same, got[from:], want[from:])
+		}
 	}
 }
