@@ -13,7 +13,7 @@ import (
 func commands(cmd *cobra.Command) []*cobra.Command {
 	all := []*cobra.Command{cmd}
 	for _, sub := range cmd.Commands() {
-		if sub.IsAvailableCommand() {
+		if sub.IsAvailableCommand() && sub.Name() != "completion" { // docs/install.md covers that, whose help is cobra's.
 			all = append(all, commands(sub)...)
 		}
 	}
