@@ -140,11 +140,17 @@ func (f *Finder) bounds(sym *symbol) image.Function {
 
 func (sym *symbol) isNamed() bool { return sym.named.Name != "" || sym.named.Tree != nil }
 
+// demanglers are never reset. They pack the trees that symbols keep, where a new one
+// for each would leave most of its memory unused.
+var demanglers = sync.Pool{New: func() any { return new(demangle.Demangler) }}
+
 // global returns the tree of a Swift name, or nil.
 func (sym *symbol) global() *demangle.Node {
 	sym.parse.Do(func() {
 		if sym.tree = sym.named.Tree; sym.tree == nil && demangle.IsMangled(sym.named.Name) {
-			sym.tree, _ = demangle.Parse(sym.named.Name) // A name that does not parse says nothing.
+			d := demanglers.Get().(*demangle.Demangler)
+			defer demanglers.Put(d)
+			sym.tree, _ = d.Parse(sym.named.Name) // A name that does not parse says nothing.
 		}
 	})
 	return sym.tree
