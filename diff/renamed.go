@@ -38,7 +38,10 @@ func findRenaming(older, newer *sizes) renaming {
 
 func (s *sizes) modulesMissingFrom(other *sizes) (modules []string) {
 	for owner := range s.owners {
-		if _, shared := other.owners[owner]; !shared && owner.key == size.ByModule && !strings.HasPrefix(owner.name, "[") {
+		if owner.key != size.ByModule || strings.HasPrefix(owner.name, "[") {
+			continue
+		}
+		if _, shared := other.owners[owner]; !shared {
 			modules = append(modules, owner.name)
 		}
 	}
