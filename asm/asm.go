@@ -105,6 +105,12 @@ func (l *Listing) choose(matches *lookup.Report) error {
 	}
 	slices.SortStableFunc(l.chosen, func(a, b choice) int { return cmp.Compare(a.Address, b.Address) })
 	l.chosen = slices.CompactFunc(l.chosen, func(a, b choice) bool { return a.Address == b.Address })
+	// A function may have several entry points, but if all overlapped, the listing would grow as the square of the code.
+	const maxOverlapping = 16
+	for i := range len(l.chosen) - maxOverlapping {
+		c := &l.chosen[i]
+		c.Size = min(c.Size, uint64(l.chosen[i+maxOverlapping].Address-c.Address))
+	}
 	if len(l.chosen) > 0 && l.finder.Blind() != "" {
 		l.notef("%s", l.finder.Blind())
 	}

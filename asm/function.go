@@ -211,6 +211,11 @@ func (w *worker) mention(s program.Symbol) string {
 			text = brief
 		}
 	}
+	// Every instruction could mention one huge name.
+	const maxMention = 4 << 10
+	if len(text) > maxMention {
+		return strings.ToValidUTF8(string(text[:maxMention]), "") + "..."
+	}
 	return memory.String(text)
 }
 

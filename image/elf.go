@@ -203,8 +203,13 @@ func (f *elfFile) readNotes(data []byte, alignment uint64) {
 	}
 }
 
-// maxInflated is the size of the largest compressed section that is unpacked.
-const maxInflated = 2 << 30
+// A compressed section may unpack to maxExpansion times the size of its file, plus
+// freeInflation, up to maxInflated. DWARF shrinks to about a quarter, but zeros to almost nothing.
+const (
+	maxExpansion  = 32
+	freeInflation = 16 << 20
+	maxInflated   = 2 << 30
+)
 
 func (f *elfFile) debugSection(name string) ([]byte, error) {
 	for i, s := range f.Sections {
@@ -234,8 +239,8 @@ func (f *elfFile) inflate(index int) ([]byte, error) {
 	}
 	section := file.Sections[index]
 	section.Open() // This reads the size from the header of a .zdebug section.
-	if section.Size > maxInflated {
-		return nil, fmt.Errorf("%s would unpack to %d bytes, and the limit is %d", section.Name, section.Size, uint64(maxInflated))
+	if limit := min(maxExpansion*uint64(len(f.Data))+freeInflation, maxInflated); section.Size > limit {
+		return nil, fmt.Errorf("%s would unpack to %d bytes, and the limit is %d", section.Name, section.Size, limit)
 	}
 	return section.Data()
 }

@@ -2,6 +2,7 @@ package metadata
 
 import (
 	"fmt"
+	"math"
 	"sync"
 
 	"github.com/bonnet/bonnet/code"
@@ -87,7 +88,15 @@ func newCatalog(img *image.Image, linkage *code.Linkage) *Catalog {
 	return c
 }
 
+// The records of an image may spell maxSharing times its size, plus freeSharing.
+const (
+	maxSharing  = 4
+	freeSharing = 1 << 20
+)
+
 func (c *Catalog) read() *Catalog {
+	c.allowance = maxSharing*int64(len(c.image.Data)) + freeSharing
+	defer func() { c.allowance = math.MaxInt64 }() // Later questions may repeat without end.
 	c.eachRecord(typesSection, "type", c.addContext)
 	c.eachRecord(noncopyableTypesSection, "type", c.addContext)
 	c.eachRecord(protocolsSection, "protocol", c.addContext)
@@ -127,9 +136,14 @@ func (c *Catalog) eachRecord(s section, record string, read func(memory.Address)
 
 func (c *Catalog) addContext(addr memory.Address) error {
 	context, err := c.wholeContext(addr)
-	switch {
-	case err != nil:
+	if err == nil && context.listed { // as happens in sound files too
+		err = c.spend(context.pathLength + context.spent)
+	}
+	if err != nil {
 		return err
+	}
+	context.listed = true
+	switch {
 	case context.Kind == KindOpaqueType:
 		c.OpaqueTypes = append(c.OpaqueTypes, context)
 		return nil

@@ -1,6 +1,7 @@
 package metadata
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -83,6 +84,11 @@ type Context struct {
 	body  memory.Address // where the fields of its kind start
 	state readState
 	err   error
+
+	depth      int  // how many contexts are around it
+	pathLength int  // of its name and theirs
+	spent      int  // on its contents
+	listed     bool // a section has listed it
 }
 
 // A context is read in two steps, as its contents may mention it: first what it
@@ -163,12 +169,21 @@ func (r *Reader) nameContext(c *Context) error {
 	case c.Kind == KindModule:
 		c.Name = cur.text()
 		c.Tree = &demangle.Node{Kind: demangle.Module, Text: c.Name}
-		c.body = cur.addr
+		c.body, c.pathLength = cur.addr, len(c.Name)
 		return cur.err
 	}
 	var err error
 	if c.Parent, err = r.parentContext(parent); err != nil {
-		return fmt.Errorf("its parent: %w", err)
+		if _, ok := errors.AsType[parentError](err); ok {
+			return err // as it is, or it would grow with each link of a chain
+		}
+		return parentError{err}
+	}
+	if c.depth = c.Parent.depth + 1; c.depth > MaxNesting {
+		return errTooDeep
+	}
+	if err := r.spend(c.Parent.pathLength); err != nil {
+		return err
 	}
 
 	switch c.Kind {
@@ -179,7 +194,7 @@ func (r *Reader) nameContext(c *Context) error {
 	default:
 		r.nameDeclaration(c, &cur)
 	}
-	c.body = cur.addr
+	c.body, c.pathLength = cur.addr, c.Parent.pathLength+len(c.Name)
 	if c.flags&contextIsGeneric != 0 {
 		cur.skip(fixedFieldsSize(c.Kind))
 		r.readGenericParams(c, &cur)
@@ -189,6 +204,12 @@ func (r *Reader) nameContext(c *Context) error {
 	}
 	return cur.err
 }
+
+// A parentError says why a context's parent, or one further out, cannot be read.
+type parentError struct{ cause error }
+
+func (e parentError) Error() string { return "its parent: " + e.cause.Error() }
+func (e parentError) Unwrap() error { return e.cause }
 
 // parentContext follows a parent pointer. One into another image gives a
 // stand-in for the context there, of which the name alone is known.
@@ -262,9 +283,11 @@ func (r *Reader) wholeContext(addr memory.Address) (*Context, error) {
 	}
 	for scope := c; scope != nil && scope.state != whole; scope = scope.Parent {
 		scope.state = whole
+		before := r.allowance
 		if err := r.readContents(scope); err != nil {
 			r.report(scope.Address, scope.Kind.String()+" "+scope.String(), err)
 		}
+		scope.spent = int(before - r.allowance)
 	}
 	return c, nil
 }

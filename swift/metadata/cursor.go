@@ -1,6 +1,7 @@
 package metadata
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 
@@ -70,6 +71,9 @@ func (c *cursor) count(n uint32, size int) int {
 		c.fail(errTooMany)
 		return 0
 	}
+	if c.fail(c.r.spend(int(n) * size)); c.err != nil {
+		return 0
+	}
 	return int(n)
 }
 
@@ -117,18 +121,26 @@ func (c *cursor) textAt(addr memory.Address) string {
 		return ""
 	}
 	s, err := memory.CString(c.r.mem, addr)
-	if c.fail(err); err == nil {
-		c.r.ledger.note(addr, uint64(len(s))+1)
+	if err = cmp.Or(err, c.r.spend(len(s))); err != nil {
+		c.fail(err)
+		return ""
 	}
+	c.r.ledger.note(addr, uint64(len(s))+1)
 	return s
 }
 
 // typeName reads a relative pointer to a mangled type. Null gives nil.
 func (c *cursor) typeName() *demangle.Node {
-	if addr := c.relative(); addr != 0 {
-		return c.r.typeAt(addr)
+	addr := c.relative()
+	if addr == 0 {
+		return nil
 	}
-	return nil
+	tree := c.r.typeAt(addr)
+	if err := c.r.spend(c.r.lengths[addr]); err != nil {
+		c.fail(err)
+		return Unknown(err.Error())
+	}
+	return tree
 }
 
 // requiredType is typeName for a pointer that is never null in a sound record.

@@ -13,6 +13,7 @@ package metadata
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 
@@ -29,6 +30,7 @@ const (
 var (
 	errTooDeep = fmt.Errorf("records refer to one another in a cycle, or more than %d deep", MaxNesting)
 	errTooMany = fmt.Errorf("the metadata holds more than %d records", MaxRecords)
+	errShared  = errors.New("the records spell far more than the file holds")
 	errNull    = errors.New("a required pointer is null")
 )
 
@@ -57,10 +59,14 @@ type Reader struct {
 	mu       sync.Mutex
 	contexts map[memory.Address]*Context
 	types    map[memory.Address]*demangle.Node
+	lengths  map[memory.Address]int // of those mangled types that are long
 	imports  map[string]*demangle.Node
 	problems []Problem
 	records  uint64
-	nesting  int
+	// Records can share their lists and names, so a small file could spell any amount.
+	// allowance is how many bytes more they may spell; see [Reader.spend].
+	allowance int64
+	nesting   int
 
 	// Resolving a reference in one name can mean parsing another, so each level
 	// of nesting has a parser. None is ever reset: the trees live in them.
@@ -75,7 +81,10 @@ func NewReader(mem memory.Reader) *Reader {
 		importAt: func(memory.Address) (p memory.Pointer, ok bool) { return p, false },
 		contexts: map[memory.Address]*Context{},
 		types:    map[memory.Address]*demangle.Node{},
+		lengths:  map[memory.Address]int{},
 		imports:  map[string]*demangle.Node{},
+
+		allowance: math.MaxInt64,
 	}
 }
 
@@ -110,6 +119,14 @@ func (r *Reader) report(addr memory.Address, record string, err error) {
 	default:
 		r.problems = append(r.problems, Problem{addr, record, err.Error()})
 	}
+}
+
+// spend accounts for one use of n bytes of names or lists.
+func (r *Reader) spend(n int) error {
+	if r.allowance -= int64(n); r.allowance < 0 {
+		return errShared
+	}
+	return nil
 }
 
 // enter starts one more level of nesting. If it succeeds, leave must follow.

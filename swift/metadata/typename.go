@@ -24,6 +24,9 @@ const (
 // maxTypeName is the length of the longest mangled type that is read.
 const maxTypeName = 64 << 10
 
+// longTypeName is the length past which each use of a mangled type is paid for.
+const longTypeName = 64
+
 // typeAt returns the type whose mangled name is at addr.
 func (r *Reader) typeAt(addr memory.Address) *demangle.Node {
 	tree, seen := r.types[addr]
@@ -49,6 +52,9 @@ func (r *Reader) parseType(addr memory.Address) (*demangle.Node, error) {
 		return nil, err
 	}
 	r.ledger.noteTypeName(addr, len(name))
+	if len(name) > longTypeName {
+		r.lengths[addr] = len(name)
+	}
 	// The protocol of an associated type is named like a symbol.
 	if rest, ok := strings.CutPrefix(name, "$s"); ok {
 		addr, name = addr.Add(int64(len(name)-len(rest))), rest
