@@ -41,7 +41,7 @@ func amd64(words string) *flow.Graph {
 }
 
 func spell(v flow.Value) string {
-	text := [...]string{"unknown", "", "argument", "stack", "load", "result", "sum", "masked", "merge"}[v.Op]
+	text := [...]string{"unknown", "", "argument", "stack", "load", "result", "sum", "indexed", "masked", "merge"}[v.Op]
 	if len(v.Operands()) > 0 {
 		var operands []string
 		for _, operand := range v.Operands() {
@@ -68,6 +68,7 @@ func TestValueOfRAX(t *testing.T) {
 		{"a slot that a callee is lent", "55 4889e5 48897df8 488d7df8 ffd1 488b45f8 c3", "load(stack-16)"},
 		{"a slot that is partly overwritten", "48897c24f8 c64424fa01 488b4424f8 c3", "load(stack-8)"},
 		{"a call", "b801000000 ffd1 c3", "result"},
+		{"a scaled index", "488b44f720 c3", "load(indexed(argument))"},
 		{"two paths", "b801000000 7405 b802000000 c3", "merge(+1, +2)"},
 		{"two paths that agree", "b801000000 7405 b801000000 c3", "+1"},
 		{"copies around a loop", "4889f8 4889c3 ffd1 4889d8 75f6 c3", "argument"},
