@@ -91,14 +91,14 @@ func run(command string, args []string) {
 	case "heap-save":
 		check(snapshot(args[0]).Save(io.Discard))
 	case "trace":
-		s := launch(args)
+		s, finish := launch(args)
 		tracer := must(trace.Start(s, trace.Options{}))
-		finish(s)
+		finish()
 		must(tracer.Report())
 	case "break":
-		s := launch(args[1:])
+		s, finish := launch(args[1:])
 		set := must(breakpoint.Start(s, breakpoint.Options{Match: must(lookup.Regexp(args[0]))}))
-		finish(s)
+		finish()
 		set.Report()
 	case "hook":
 		s := attach(args[0])
@@ -123,12 +123,12 @@ func openHeap(pid string) *heap.Heap { return must(heap.Open(snapshot(pid), nil)
 
 func attach(pid string) *patch.Session { return must(patch.Attach(must(strconv.Atoi(pid)))) }
 
-func launch(command []string) *patch.Session {
-	return must(patch.Launch(exec.Command(command[0], command[1:]...)))
+// launch starts a program. finish waits for it to end.
+func launch(command []string) (s *patch.Session, finish func()) {
+	cmd := exec.Command(command[0], command[1:]...)
+	s = must(patch.Launch(cmd))
+	return s, func() { check(errors.Join(s.Wait(context.Background()), s.Restore(), cmd.Wait())) }
 }
-
-// finish waits for a launched program to end.
-func finish(s *patch.Session) { check(errors.Join(s.Wait(context.Background()), s.Restore())) }
 
 func must[T any](value T, err error) T {
 	check(err)
