@@ -23,8 +23,18 @@ func kindIndex(kind sites.Kind) int {
 	return slices.IndexFunc(costKinds(), func(k cost.Kind) bool { return k.Name == kind })
 }
 
-func (t *tally) addSite(site *sites.Site) {
-	t[kindIndex(site.Kind)][min(site.LoopDepth, cost.MaxLoops)]++
+// A place is where in a tally one site counts.
+type place struct{ kind, depth uint8 }
+
+func placeOf(site *sites.Site) place {
+	return place{uint8(kindIndex(site.Kind)), uint8(min(site.LoopDepth, cost.MaxLoops))}
+}
+
+func tallyOf(places []place) (t tally) {
+	for _, p := range places {
+		t[p.kind][p.depth]++
+	}
+	return t
 }
 
 // add adds the sites of other, as if they were inside that many more loops.
@@ -43,8 +53,6 @@ func (t *tally) score() (score int64) {
 	}
 	return score
 }
-
-func (t *tally) has(kind sites.Kind) bool { return t[kindIndex(kind)] != depths{} }
 
 func (d depths) count() int64 { return int64(d[0]) + d.inLoops() }
 

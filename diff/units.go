@@ -44,7 +44,7 @@ type costs struct {
 // A measured function is one that is not yet part of a unit.
 type measured struct {
 	names     []unitName // Several, if the linker folded identical functions.
-	tally     tally
+	sites     []place    // Far smaller than a tally, for nearly any function.
 	heapBytes int64
 	generic   bool
 }
@@ -106,8 +106,9 @@ func (w *measurer) measure(m *measured, fn image.Function) {
 		return
 	}
 	w.sites = w.finder.AppendSites(w.sites[:0], fn)
+	m.sites = make([]place, len(w.sites))
 	for i := range w.sites {
-		m.tally.addSite(&w.sites[i])
+		m.sites[i] = placeOf(&w.sites[i])
 		if w.program.IsHaskell() {
 			m.heapBytes += int64(w.sites[i].Bytes)
 		}
@@ -117,7 +118,7 @@ func (w *measurer) measure(m *measured, fn image.Function) {
 		m.names = []unitName{unnamedUnit}
 		return
 	}
-	usesTables := m.tally.has(sites.WitnessCall) || m.tally.has(sites.ValueWitness)
+	usesTables := slices.ContainsFunc(w.sites, func(s sites.Site) bool { return s.Kind == sites.WitnessCall || s.Kind == sites.ValueWitness })
 	for _, symbol := range symbols {
 		if name, tree := w.namer.unitOf(symbol); w.program.IsUserCode(symbol.Name, tree) {
 			m.names = append(m.names, name)
@@ -128,6 +129,7 @@ func (w *measurer) measure(m *measured, fn image.Function) {
 }
 
 func (c *costs) add(fn image.Function, m *measured) {
+	own := tallyOf(m.sites)
 	for i, name := range m.names {
 		u := c.units[name]
 		if u == nil {
@@ -135,12 +137,12 @@ func (c *costs) add(fn image.Function, m *measured) {
 			c.units[name] = u
 		}
 		u.functions, u.size = append(u.functions, fn), u.size+fn.Size
-		u.tally.add(&m.tally, 0)
+		u.tally.add(&own, 0)
 		u.heapBytes += m.heapBytes
 		u.generic = u.generic || m.generic
 		if i == 0 {
 			c.at[fn.Address] = u
-			c.score += m.tally.score()
+			c.score += own.score()
 		}
 	}
 }
