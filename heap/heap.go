@@ -1,5 +1,5 @@
 // Package heap answers questions about all the objects of a stopped program: what there is, what keeps it alive, and
-// what has leaked. A language supplies the objects and their references, and the reports are the same for each.
+// what has leaked. [Open] reads a Swift or a Haskell process, and the reports are the same for both.
 package heap
 
 import (
@@ -53,8 +53,8 @@ type linked struct {
 	dominators func() *graph.Dominators
 }
 
-// New returns the heap that a language describes. [Open] finds the language of a process.
-func New(name string, language graph.Language) *Heap {
+// newHeap returns the heap that a language describes.
+func newHeap(name string, language graph.Language) *Heap {
 	h := &Heap{language: language, objects: language.Objects(), origin: Origin{Language: name}, progress: quiet}
 	first := map[[2]string]graph.TypeID{}
 	for id := range h.objects.Types {

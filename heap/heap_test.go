@@ -103,15 +103,15 @@ func expect[T any](t *testing.T, got, want T) {
 
 func objects(n int) heap.Amount { return heap.Amount{Count: n, Bytes: int64(16 * n)} }
 
-func ExampleHeap_Leaks() {
+func TestAPairLeaks(t *testing.T) {
 	var program toy
 	parent, child := program.add("Parent"), program.add("Child")
 	program.set(parent, "child", child)
 	program.set(child, "parent", parent)
 
-	leaks, _ := heap.New("Toy", &program).Leaks(0)
-	fmt.Println(leaks.Total.Count, "objects leaked.", leaks.Cycles[0].Advice)
-	// Output: 2 objects leaked. Making Child.parent or Parent.child weak would break it.
+	leaks := must(program.heap().Leaks(0))
+	expect(t, leaks.Total, objects(2))
+	expect(t, leaks.Cycles[0].Advice, "Making Child.parent or Parent.child weak would break it.")
 }
 
 func TestRingsOfAnyLengthAreOneShape(t *testing.T) {
@@ -174,7 +174,8 @@ func TestTopFoldsAList(t *testing.T) {
 	r := must(h.Top(0))
 	expect(t, len(r.Children), 1)
 	list := r.Children[0]
-	expect(t, []heap.Amount{list.Amount, list.Retained, list.Children[0].Retained}, []heap.Amount{objects(5000), objects(10000), objects(5000)})
+	expect(t, []heap.Amount{list.Amount, list.Retained, list.Children[0].Retained},
+		[]heap.Amount{objects(5000), objects(10000), objects(5000)})
 	expect(t, []string{list.Root.Name, list.Children[0].Field}, []string{"shared", "item"})
 	expect(t, must(h.Top(1)).Children[0].Rest, heap.Rest{Rows: 1, Amount: objects(5000)})
 
@@ -206,7 +207,8 @@ func TestDuplicatesAndDiff(t *testing.T) {
 	program.list("Node", 3)
 	program.texts = []string{"twice", "once", "twice"}
 	before := program.heap().Census(heap.CensusOptions{Strings: true})
-	expect(t, before.Strings.Duplicates, []heap.Duplicate{{Text: "twice", Length: 5, Amount: heap.Amount{Count: 2, Bytes: 16}, Example: 48}})
+	expect(t, before.Strings.Duplicates,
+		[]heap.Duplicate{{Text: "twice", Length: 5, Amount: heap.Amount{Count: 2, Bytes: 16}, Example: 48}})
 
 	program.types[0].Name = "Head"
 	expect(t, heap.Compare(before, program.heap().Census(heap.CensusOptions{}), 0).Types, []heap.Change{
@@ -215,13 +217,30 @@ func TestDuplicatesAndDiff(t *testing.T) {
 	})
 }
 
-func ExampleHeap_Instances() {
+func TestInstancesFromAnOffset(t *testing.T) {
 	var program toy
 	program.list("App.Node", 1000)
 
-	nodes, _ := heap.New("Toy", &program).Instances("Node", 500, 2)
-	fmt.Println(nodes.Total.Count, nodes.Type, nodes.Objects[0].Address, nodes.Objects[1].Address)
-	// Output: 1000 App.Node 0x1f50 0x1f60
+	nodes := must(program.heap().Instances("Node", 500, 2))
+	expect(t, []any{nodes.Type, nodes.Total}, []any{"App.Node", objects(1000)})
+	expect(t, nodes.Objects, []heap.Instance{{Address: 501 * 16, Bytes: 16}, {Address: 502 * 16, Bytes: 16}})
+}
+
+func TestANameStandsForItsTypeInEveryPackage(t *testing.T) {
+	var program toy
+	first, last := program.list("Map.Bin", 2)
+	program.types[first].Package, program.types[last].Package = "containers-0.6", "containers-0.7"
+	program.global(first)
+	h := program.heap()
+	expect(t, must(h.Why("Map.Bin", 0)).Total, objects(2))
+	expect(t, must(h.Instances("Bin", 0, 0)).Total, objects(2))
+}
+
+func TestANegativeLimitIsNone(t *testing.T) {
+	h := longList().heap()
+	expect(t, h.Census(heap.CensusOptions{Limit: -1}), h.Census(heap.CensusOptions{}))
+	expect(t, must(h.Top(-1)), must(h.Top(0)))
+	expect(t, must(h.Why("0x10", -1)), must(h.Why("0x10", 0)))
 }
 
 // tangle returns a chain of n types, each of which also holds one more. Nothing in it folds.

@@ -69,22 +69,17 @@ type roster struct {
 
 func (h *Heap) rosterOf(name string) (*roster, error) {
 	if !slices.ContainsFunc(h.objects.Types, func(t graph.Type) bool { return t.Name == name }) {
-		id, err := h.findType(name)
-		if err != nil {
+		var err error
+		if name, err = h.fullName(name); err != nil {
 			return nil, err
 		}
-		name = h.objects.Types[id].Name
 	}
 	once, _ := h.rosters.LoadOrStore(name, sync.OnceValue(func() *roster { return h.enrol(name) }))
 	return once.(func() *roster)(), nil
 }
 
 func (h *Heap) enrol(name string) *roster {
-	isWanted := make([]bool, len(h.objects.Types))
-	for id, t := range h.objects.Types {
-		isWanted[id] = t.Name == name
-	}
-	r := &roster{name: name}
+	r, isWanted := &roster{name: name}, h.typesNamed(name)
 	for o := range graph.Object(h.objects.Len()) {
 		if isWanted[h.objects.TypeID(o)] {
 			r.objects = append(r.objects, o)

@@ -99,9 +99,10 @@ func (r *Leaks) Limited(limit int) *Leaks {
 	return &cut
 }
 
-func (h *Heap) explainGarbage(g *linked, r *Leaks) {
-	fates, blames := g.fates(), make([]blame, g.Len())
-	for o, fate := range fates {
+// blameGarbage finds the causes, and gives each object that is not alive to one of them.
+func (h *Heap) blameGarbage(g *linked) ([]*cause, []blame) {
+	blames := make([]blame, g.Len())
+	for o, fate := range g.fates() {
 		if fate == graph.Alive {
 			blames[o] = blameless
 		}
@@ -113,7 +114,13 @@ func (h *Heap) explainGarbage(g *linked, r *Leaks) {
 			marker.Spread(graph.Object(o), b&^culprit)
 		}
 	}
+	return causes, blames
+}
 
+// explainGarbage fills in all of a report but its findings.
+func (h *Heap) explainGarbage(g *linked, r *Leaks) {
+	causes, blames := h.blameGarbage(g)
+	fates := g.fates()
 	all, suspected := tally{}, make([]int, len(g.Types))
 	for i, b := range blames {
 		o := graph.Object(i)

@@ -32,7 +32,7 @@ func Open(p *process.Process, progress Progress) (*Heap, error) {
 		}
 		return nil, err
 	}
-	h := New(name, language)
+	h := newHeap(name, language)
 	h.progress = progress
 	h.account = func(usage []graph.Usage) *Resident { return explainResident(p, blocks, usage) }
 	h.inspector = sync.OnceValues(func() (*inspect.Inspector, error) { return inspect.Open(p) })

@@ -29,7 +29,7 @@ const otherAllocations malloc.Use = "other allocations"
 // explainResident takes a language's own rows out of the allocator's account.
 func explainResident(p *process.Process, blocks *malloc.Heap, usage []graph.Usage) *Resident {
 	account := malloc.Explain(p, blocks)
-	account.Split(malloc.BlocksInUse, 0, "", otherAllocations)
+	account.Split(malloc.BlocksInUse, 0, "", otherAllocations) // only renames the row
 	for _, u := range usage {
 		sources := []malloc.Use{malloc.OtherAnonymous}
 		if u.Allocated {

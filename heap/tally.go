@@ -34,7 +34,7 @@ type Rest struct {
 
 // limited returns the first rows, or all if limit is 0, and the sum of the others. The rows are never nil.
 func limited[R interface{ amount() Amount }](rows []R, limit int) (kept []R, rest Rest) {
-	if limit == 0 || limit > len(rows) {
+	if limit <= 0 || limit > len(rows) {
 		limit = len(rows)
 	}
 	for _, row := range rows[limit:] {

@@ -99,7 +99,7 @@ func (o *Owners) Top(under memory.Address, limit int) (*Top, error) {
 			rank++
 		}
 		switch parent := shown[above]; {
-		case leads[id], below[id] && (limit == 0 || rank <= limit):
+		case leads[id], below[id] && (limit <= 0 || rank <= limit):
 			node := o.heap.node(o.graph, o.groups[id], o.retained[id])
 			parent.Children, shown[id] = append(parent.Children, node), &node.Branches
 		case parent != nil:

@@ -1,7 +1,6 @@
 package heap
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -63,7 +62,7 @@ func (h *Heap) whyObject(o graph.Object, limit int) (*Why, error) {
 	}
 	r := &Why{Type: g.Type(o).Name, Address: new(memory.Address(g.Address(o))), Total: h.one(o)}
 	add := func(path func() Path) {
-		if limit == 0 || len(r.Paths) < limit {
+		if limit <= 0 || len(r.Paths) < limit {
 			r.Paths = append(r.Paths, h.holding(g, o, r.Total, path()))
 		} else {
 			r.Rest.Rows++
@@ -98,7 +97,7 @@ func (h *Heap) whyObject(o graph.Object, limit int) (*Why, error) {
 }
 
 func (h *Heap) whyType(name string, limit int) (*Why, error) {
-	id, err := h.findType(name)
+	name, err := h.fullName(name)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +105,7 @@ func (h *Heap) whyType(name string, limit int) (*Why, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Why{Type: g.Types[id].Name}
+	r, isWanted := &Why{Type: name}, h.typesNamed(name)
 	tree, paths := h.newFoldedTree(), g.paths()
 	groupOf := make([]groupID, g.Len())
 	for _, o := range paths.Order {
@@ -115,7 +114,7 @@ func (h *Heap) whyType(name string, limit int) (*Why, error) {
 		} else {
 			groupOf[o] = tree.follow(0, h.stepFrom(g, paths.Start(o)))
 		}
-		if h.typeOf(o) == id {
+		if isWanted[g.TypeID(o)] {
 			// The last is the deepest, so its path shows how long a list is.
 			tree.groups[groupOf[o]].example = o
 			tree.groups[groupOf[o]].add(h.one(o))
@@ -130,39 +129,4 @@ func (h *Heap) whyType(name string, limit int) (*Why, error) {
 	}
 	r.Origin = h.stamp()
 	return r, nil
-}
-
-const mostCandidates = 10
-
-// findType returns the one type, among those that have objects, that a name fits best.
-func (h *Heap) findType(name string) (graph.TypeID, error) {
-	present := make([]bool, len(h.objects.Types))
-	for o := range graph.Object(h.objects.Len()) {
-		present[h.typeOf(o)] = true
-	}
-	for _, fits := range []func(string) bool{
-		func(full string) bool { return full == name },
-		func(full string) bool {
-			plain, _, _ := strings.Cut(full, "<")
-			return strings.HasSuffix("."+full, "."+name) || strings.HasSuffix("."+plain, "."+name)
-		},
-		func(full string) bool { return strings.Contains(full, name) },
-	} {
-		var found graph.TypeID
-		var names []string
-		for id, t := range h.objects.Types {
-			if present[id] && fits(t.Name) {
-				found, names = graph.TypeID(id), append(names, t.Name)
-			}
-		}
-		if len(names) == 1 {
-			return found, nil
-		}
-		if len(names) > 1 {
-			slices.SortFunc(names, func(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) })
-			return 0, fmt.Errorf("%s fits %d types, such as:\n  %s", name, len(names),
-				strings.Join(names[:min(len(names), mostCandidates)], "\n  "))
-		}
-	}
-	return 0, fmt.Errorf("%w of a type named %s", ErrNoMatch, name)
 }

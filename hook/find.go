@@ -13,7 +13,6 @@ import (
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/layout"
 	"github.com/bonnet/bonnet/swift/metadata"
-	"github.com/bonnet/bonnet/swift/mirror"
 	"github.com/bonnet/bonnet/swift/source"
 	"github.com/bonnet/bonnet/value"
 )
@@ -113,7 +112,7 @@ func (h *hook) findClosure() error {
 
 // isReabstracted reports whether the last of holders, or the last around any tuples,
 // may keep a closure in the form that generic code expects.
-func isReabstracted(holders []mirror.Place) bool {
+func isReabstracted(holders []inspect.Place) bool {
 	for _, p := range slices.Backward(holders) {
 		t := metadata.Unwrap(p.Layout.Type)
 		for source.StdlibName(t) == "Optional" && metadata.IsBound(t) {

@@ -8,15 +8,12 @@
 package inspect
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/process"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/live"
-	"github.com/bonnet/bonnet/swift/mirror"
 	"github.com/bonnet/bonnet/value"
 )
 
@@ -96,7 +93,7 @@ func (q *Query) Run(p *process.Process) (*Report, error) {
 }
 
 func (q *Query) answer(in *Inspector) (*Report, error) {
-	r, run := &Report{Language: Swift, Problems: []string{}}, q.run
+	r, run := &Report{Language: Swift, Problems: []string{}}, q.runSwift
 	if q.rt == nil {
 		r.Language, run = Haskell, q.runHaskell
 	}
@@ -107,95 +104,4 @@ func (q *Query) answer(in *Inspector) (*Report, error) {
 		r.Problems = append(r.Problems, problem.Error())
 	}
 	return r, nil
-}
-
-func (q *Query) run(in *Inspector, r *Report) error {
-	p, m := in.process, mirror.New(q.rt, q.opts.Limits)
-	space := &value.Space{Memory: p, Language: m, Allocation: func(addr memory.Address) (memory.Address, uint64, bool) {
-		if mapping := p.MappingAt(addr); mapping == nil || mapping.IsFile() || p.ModuleAt(addr) != nil {
-			return 0, 0, false
-		}
-		block, ok := in.blocks().BlockAt(addr)
-		return block.Start, block.Size, ok
-	}}
-	reader := reader[mirror.Place]{q, m, space, r}
-	if q.opts.Type != "" {
-		return q.readInstances(in, m, reader)
-	}
-	if q.opts.Raw && q.global == nil && q.typ == nil && len(q.path) == 0 {
-		return reader.words(q.address)
-	}
-	start, err := q.start(m)
-	if errors.Is(err, errLazy) && !q.opts.Raw && len(q.path) == 0 {
-		r.Value = m.Unread(q.name, start.Layout, err.Error())
-		return nil
-	} else if err != nil {
-		return fmt.Errorf("%s: %w", q.name, err)
-	}
-	if err = reader.one(q.name, start); err == nil && r.Value != nil && r.Kind == value.Object {
-		r.Declaration = q.ownClass(r.Address)
-	}
-	return err
-}
-
-// ownClass returns the class of the object at addr, if the executable declares it.
-func (q *Query) ownClass(addr memory.Address) string {
-	t, err := q.rt.ObjectType(addr)
-	if err != nil || t.Declaration == nil || !slices.Contains(q.rt.Modules[0].Swift().Types, t.Declaration) {
-		return ""
-	}
-	return t.Declaration.String()
-}
-
-// Trail returns the places that a Swift expression passes through in p, from its global
-// or its address to its value.
-func (q *Query) Trail(p *process.Process) ([]mirror.Place, error) {
-	if q.rt == nil {
-		return nil, live.ErrNoSwift
-	} else if err := q.rt.Rebind(p); err != nil {
-		return nil, err
-	}
-	m, name := mirror.New(q.rt, q.opts.Limits), q.name
-	place, err := q.start(m)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	trail := []mirror.Place{place}
-	for i, step := range q.path {
-		if place, err = m.Follow(name, place, q.path[i:i+1]); err != nil {
-			return nil, err
-		}
-		trail, name = append(trail, place), name+step.String()
-	}
-	return trail, nil
-}
-
-var errLazy = value.Missing("it is initialised on first use, which has not happened yet")
-
-// start returns the place that the key path starts from.
-func (q *Query) start(m *mirror.Mirror) (p mirror.Place, err error) {
-	switch {
-	case q.global != nil:
-		p.Layout = q.rt.LayoutOf(q.global)
-		if p.Address, err = q.rt.AddressOf(q.global); err == nil && p.Address == 0 {
-			err = errLazy
-		}
-		return p, err
-	case q.typ != nil && !q.isObjectOfType():
-		return mirror.Place{Layout: q.rt.Engine.Of(q.typ), Address: q.address}, nil
-	}
-	if _, err := q.rt.Memory.View(q.address); err != nil {
-		return p, err
-	}
-	if _, err := q.rt.ObjectType(q.address); err != nil {
-		return p, fmt.Errorf("%w; give its type with --as, or see its words with --raw", err)
-	}
-	return m.Object(q.address), nil
-}
-
-// isObjectOfType reports whether the address is that of an instance of the class
-// asked for, and not of a reference to one.
-func (q *Query) isObjectOfType() bool {
-	t, err := q.rt.ObjectType(q.address)
-	return err == nil && q.isWanted(t)
 }

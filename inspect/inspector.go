@@ -70,7 +70,7 @@ func (in *Inspector) prepare(opts Options) (*Query, error) {
 	if in.rt == nil {
 		return q, memory.Guard(func() error { return q.resolveHaskell(in.process) })
 	}
-	return q, memory.Guard(q.resolve)
+	return q, memory.Guard(q.resolveSwift)
 }
 
 // Read is [Prepare] and [Query.Run] in one.

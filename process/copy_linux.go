@@ -2,15 +2,14 @@ package process
 
 import (
 	"errors"
-	"fmt"
-	"runtime"
+	"iter"
 	"strings"
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
 
+	"github.com/bonnet/bonnet/internal/parallel"
 	"github.com/bonnet/bonnet/memory"
 )
 
@@ -73,7 +72,7 @@ func (l *live) copyAll(progress func(done, total uint64)) ([]span, error) {
 	}
 	var done, unreadable atomic.Uint64
 	if progress != nil {
-		l.afterResume = report(func() { progress(done.Load(), total) })
+		l.afterResume = tellOften(func() { progress(done.Load(), total) })
 	}
 	err = inParallel(len(pieces), func(i int) error {
 		lost, err := l.copyPiece(pieces[i])
@@ -107,8 +106,8 @@ func (l *live) copyPiece(s span) (lost uint64, err error) {
 	return lost, nil
 }
 
-// report calls tell now and then, and a last time when its result is called.
-func report(tell func()) (finish func()) {
+// tellOften calls tell now and then, and a last time when its result is called.
+func tellOften(tell func()) (finish func()) {
 	stop, stopped := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(stopped)
@@ -129,70 +128,12 @@ func report(tell func()) (finish func()) {
 const maxWorkers = 8
 
 func inParallel(count int, work func(i int) error) error {
-	var (
-		group errgroup.Group
-		next  atomic.Int64
-	)
-	for range min(runtime.GOMAXPROCS(0), maxWorkers) {
-		group.Go(func() error {
-			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
-				if err := work(i); err != nil {
-					return err
-				}
+	return parallel.ShareAmong(maxWorkers, count, func(mine iter.Seq[int]) error {
+		for i := range mine {
+			if err := work(i); err != nil {
+				return err
 			}
-			return nil
-		})
-	}
-	return group.Wait()
-}
-
-// A pool is the memory for one copy, outside Go's heap. Faulting in fresh pages
-// costs more than filling them, so that is done before the target is stopped.
-type pool struct{ data []byte }
-
-func (p *pool) reserve(size uint64) error {
-	data, err := p.take(size)
-	if err != nil {
-		return err
-	}
-	return inParallel((len(data)+pieceSize-1)/pieceSize, func(i int) error {
-		piece := clip(data, uint64(i)*pieceSize, pieceSize)
-		for at := 0; at < len(piece); at += smallestPage {
-			piece[at] = 0
 		}
 		return nil
 	})
-}
-
-// take returns the first size bytes of the pool, which grows if it must.
-func (p *pool) take(size uint64) ([]byte, error) {
-	if size > uint64(len(p.data)) {
-		var (
-			grown   []byte
-			err     error
-			rounded = int(memory.Address(size).Align(pieceSize))
-		)
-		if p.data == nil {
-			grown, err = unix.Mmap(-1, 0, rounded, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
-		} else {
-			grown, err = unix.Mremap(p.data, rounded, unix.MREMAP_MAYMOVE)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("there is no room for a copy of %d bytes (%w); make a core with gcore, and read that", size, err)
-		}
-		_ = unix.Madvise(grown, unix.MADV_HUGEPAGE) // Only speed depends on it.
-		p.data = grown
-	}
-	return p.data[:size], nil
-}
-
-func (p *pool) release() error {
-	if p.data == nil {
-		return nil
-	}
-	err := unix.Munmap(p.data)
-	if err == nil {
-		p.data = nil
-	}
-	return err
 }

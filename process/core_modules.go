@@ -52,7 +52,8 @@ func missingExecutable(err error) error {
 }
 
 func (c *core) missingLibrary(name string, err error) {
-	c.problemf("the types and symbols of %s are missing, as %w; name a copy of the target's root folder with --sysroot", path.Base(name), err)
+	c.problemf("the types and symbols of %s are missing, as %w; name a copy of the target's root folder with --sysroot",
+		path.Base(name), err)
 }
 
 func (c *core) firstPage(addr memory.Address) []byte {

@@ -112,7 +112,8 @@ func (l *live) openModules() error {
 		if err := l.openLoad(load, paths); err != nil && load.executable {
 			return err
 		} else if err != nil {
-			l.problemf("the types and symbols of %s are missing, as %w; root can read a library that was deleted or replaced", load.Path, err)
+			l.problemf("the types and symbols of %s are missing, as %w; root can read a library that was deleted or replaced",
+				load.Path, err)
 		}
 	}
 	if len(l.Modules) == 0 || l.ModuleAt(l.aux(auxEntry)) != l.Modules[0] {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"slices"
 
 	"github.com/bonnet/bonnet/image"
@@ -31,8 +32,17 @@ func (p *Process) ModuleAt(addr memory.Address) *Module {
 	return nil
 }
 
-func (p *Process) addModule(path string, img *image.Image, bias memory.Address) *Module {
-	m := &Module{Path: path, Image: img, Bias: bias, Start: bias + img.Base}
+// Place spells an address as its module's file gives it, which is the same in every run: "0x93b0 in app".
+// One that lies in no module is left as it is.
+func (p *Process) Place(addr memory.Address) string {
+	if m := p.ModuleAt(addr); m != nil {
+		return fmt.Sprintf("%v in %s", addr-m.Bias, path.Base(m.Path))
+	}
+	return addr.String()
+}
+
+func (p *Process) addModule(name string, img *image.Image, bias memory.Address) *Module {
+	m := &Module{Path: name, Image: img, Bias: bias, Start: bias + img.Base}
 	for _, s := range img.Segments {
 		m.End = max(m.End, (bias + s.Address + memory.Address(s.Size)).Align(smallestPage))
 	}
@@ -128,13 +138,13 @@ func programHeaders(data []byte) (headers []elf.Prog64) {
 // that is there but wrong explains more than one that is not there.
 func openFirst(paths []string, check func(*image.Image) error) (*image.Image, error) {
 	var reason error
-	for _, path := range paths {
-		img, err := image.Open(path, image.Options{})
+	for _, candidate := range paths {
+		img, err := image.Open(candidate, image.Options{})
 		if err == nil {
 			if err = check(img); err == nil {
 				return img, nil
 			}
-			err = errors.Join(fmt.Errorf("%s is not the file that was running: %w", path, err), img.Close())
+			err = errors.Join(fmt.Errorf("%s is not the file that was running: %w", candidate, err), img.Close())
 		}
 		if !errors.Is(err, fs.ErrNotExist) {
 			reason = cmp.Or(reason, err)

@@ -112,6 +112,10 @@ func checkPlanted(t *testing.T, p *process.Process, r *testenv.Running) {
 	if m := p.ModuleAt(addressOf(r, "global")); m != p.Modules[0] || !strings.HasSuffix(m.Path, r.Path) {
 		t.Errorf("the global is in %+v", m)
 	}
+	inFile := addressOf(r, "global") - p.Modules[0].Bias
+	if got := p.Place(addressOf(r, "global")); got != inFile.String()+" in "+filepath.Base(r.Path) {
+		t.Errorf("the global's place is %s", got)
+	}
 	if m := p.ModuleAt(addressOf(r, "puts")); m == nil || !strings.Contains(m.Path, "libc.so") {
 		t.Errorf("puts is in %+v", m)
 	}

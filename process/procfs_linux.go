@@ -61,7 +61,8 @@ func findProcess(pid int) (procfs, error) {
 			return procfs(id), nil
 		}
 	}
-	return 0, errors.New("it has ended and its memory is gone, though its parent has not yet collected it (a zombie); look for a core with coredumpctl")
+	return 0, errors.New("it has ended and its memory is gone, though its parent has not yet collected it (a zombie); " +
+		"look for a core with coredumpctl")
 }
 
 func (p procfs) threads() (ids []int, err error) {
@@ -167,13 +168,15 @@ func refusal(tracer, owner, scope string, user int) error {
 	case tracer != "" && tracer != "0":
 		return fmt.Errorf("process %s is already tracing it; detach that debugger, or have it write a core", tracer)
 	case scope == "3":
-		return errors.New("no permission: kernel.yama.ptrace_scope is 3, which forbids all tracing until the next boot; read a core instead")
+		return errors.New("no permission: kernel.yama.ptrace_scope is 3, which forbids all tracing until the next boot; " +
+			"read a core instead")
 	case user == 0:
 		return errors.New("no permission, even as root; " + container)
 	case owner != strconv.Itoa(user):
 		return fmt.Errorf("no permission: it belongs to user %s; run bonnet with sudo", owner)
 	case scope == "1" || scope == "2":
-		return fmt.Errorf("no permission: kernel.yama.ptrace_scope is %s; run bonnet with sudo, or run `sudo sysctl kernel.yama.ptrace_scope=0`", scope)
+		return fmt.Errorf("no permission: kernel.yama.ptrace_scope is %s; "+
+			"run bonnet with sudo, or run `sudo sysctl kernel.yama.ptrace_scope=0`", scope)
 	}
 	return errors.New("no permission: it may be setuid or have capabilities; run bonnet with sudo, or, " + container)
 }

@@ -127,12 +127,14 @@ const syscallStop = int32(unix.SIGTRAP) | 0x80
 // awaitStop returns the code of a thread's next stop, or ErrEnded if it ends.
 func (t *tracer) awaitStop(id int, deadline time.Time) (code int32, err error) {
 	var info unix.Siginfo
-	for delay := 10 * time.Microsecond; ptraceInto(unix.PTRACE_GETSIGINFO, id, 0, unsafe.Pointer(&info)) != nil; delay = min(2*delay, time.Millisecond) {
+	isStopped := func() bool { return ptraceInto(unix.PTRACE_GETSIGINFO, id, 0, unsafe.Pointer(&info)) == nil }
+	for delay := 10 * time.Microsecond; !isStopped(); delay = min(2*delay, time.Millisecond) {
 		if procfs(id).ended() {
 			return 0, ErrEnded
 		}
 		if time.Now().After(deadline) {
-			return 0, fmt.Errorf("thread %d would not stop within %v, as it is waiting in the kernel, perhaps for a disk; try again", id, stopTimeout)
+			return 0, fmt.Errorf("thread %d would not stop within %v, as it is waiting in the kernel, perhaps for a disk; try again",
+				id, stopTimeout)
 		}
 		interval := unix.NsecToTimespec(delay.Nanoseconds())
 		_ = unix.Nanosleep(&interval, nil) // time.Sleep would round up to a millisecond.

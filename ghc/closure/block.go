@@ -38,10 +38,8 @@ const (
 
 // A Block is a group of adjacent blocks, which the runtime allocates as one.
 type Block struct {
-	Start memory.Address
-	Size  uint64
-	// Free is its first unused byte. It lags in a block that is being filled, and means nothing in a non-moving one.
-	Free       memory.Address
+	Start      memory.Address
+	Size       uint64
 	Generation int
 	Owner      memory.Address // The runtime's record of its generation.
 
@@ -93,10 +91,11 @@ func (r *Runtime) Chain(descriptor memory.Address) iter.Seq[Block] {
 }
 
 func decodeBlock(d []byte) Block {
-	flags, free := le.Uint16(d[descriptorFlags:]), memory.Address(le.Uint64(d[descriptorFree:]))
+	const freedMark = ^uint64(0) // in place of the first unused byte
+	flags := le.Uint16(d[descriptorFlags:])
 	return Block{
 		Start: memory.Address(le.Uint64(d[descriptorStart:])), Size: uint64(le.Uint32(d[descriptorBlocks:])) * BlockSize,
-		Free: free, Unused: free == ^memory.Address(0),
+		Unused:     le.Uint64(d[descriptorFree:]) == freedMark,
 		Generation: int(le.Uint16(d[descriptorNumber:])), Owner: memory.Address(le.Uint64(d[descriptorGeneration:])),
 		Large: flags&flagLarge != 0, Pinned: flags&flagPinned != 0,
 		Compact: flags&flagCompact != 0, NonMoving: flags&flagNonMoving != 0,

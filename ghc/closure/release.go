@@ -1,6 +1,7 @@
 package closure
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/bonnet/bonnet/ghc/infotable"
@@ -38,7 +39,7 @@ var releases = [...]release{
 func releaseOf(version string) (found release, err error) {
 	var major, minor int
 	if _, err := fmt.Sscanf(version, "%d.%d", &major, &minor); err != nil {
-		return found, fmt.Errorf("its GHC runtime does not say which version it is")
+		return found, errors.New("its GHC runtime does not say which version it is")
 	}
 	number := major*100 + minor
 	if number < releases[0].since || number > newestRelease {

@@ -1,6 +1,8 @@
 package objects
 
 import (
+	"cmp"
+
 	"github.com/bonnet/bonnet/ghc/closure"
 	"github.com/bonnet/bonnet/ghc/infotable"
 	"github.com/bonnet/bonnet/heap/graph"
@@ -17,9 +19,6 @@ func (h *Heap) standsIn(c closure.Closure) bool {
 	return c.Type == infotable.Blackhole || c.Type == infotable.Ind || h.hasCompact
 }
 
-// compactOwner is the offset of the region in the StgCompactNFDataBlock that opens each of its blocks.
-const compactOwner = 8
-
 // resolve returns the object that a pointer stands for: the value behind an indirection, which the next collection
 // removes, or the compact region that a closure is part of.
 func (h *Heap) resolve(pointer memory.Address) memory.Address {
@@ -32,13 +31,7 @@ func (h *Heap) resolve(pointer memory.Address) memory.Address {
 		}
 		if h.hasCompact {
 			if b, ok := h.rt.Block(addr); ok && b.Compact {
-				owner := closure.Untag(h.scheduler.word(b.Start + compactOwner))
-				// A region owns itself, so that following owners has an end.
-				first, _ := h.rt.Block(owner)
-				if c, err := h.rt.At(owner); err == nil && c.Type == infotable.CompactNFData && h.scheduler.word(first.Start+compactOwner) == owner {
-					return owner
-				}
-				return start
+				return cmp.Or(h.compactRegion(b), start)
 			}
 		}
 		c, err := block.closureAt(h.rt, addr)
@@ -52,6 +45,20 @@ func (h *Heap) resolve(pointer memory.Address) memory.Address {
 		addr = closure.Untag(next)
 	}
 	return start
+}
+
+// compactRegion returns the COMPACT_NFDATA that a block is part of, or 0 if that is damaged.
+func (h *Heap) compactRegion(b closure.Block) memory.Address {
+	const ownerOffset = 8 // in the StgCompactNFDataBlock that opens each block
+	owner := closure.Untag(h.scheduler.word(b.Start + ownerOffset))
+	if c, err := h.rt.At(owner); err != nil || c.Type != infotable.CompactNFData {
+		return 0
+	}
+	// A region owns itself, so that following owners has an end.
+	if first, _ := h.rt.Block(owner); h.scheduler.word(first.Start+ownerOffset) != owner {
+		return 0
+	}
+	return owner
 }
 
 // eachHeld visits the words by which a closure keeps others alive, and the tables of its frames.
@@ -77,8 +84,8 @@ func (h *Heap) eachHeld(c closure.Closure, visit func(word uint64), code func(*c
 	})
 }
 
-// Object returns the object that a pointer leads to, past any indirections, or [graph.None].
-func (h *Heap) Object(pointer memory.Address) graph.Object {
+// objectAt returns the object that a pointer leads to, past any indirections, or [graph.None].
+func (h *Heap) objectAt(pointer memory.Address) graph.Object {
 	addr := closure.Untag(pointer)
 	block := h.megablockAt(addr)
 	if block == nil {
@@ -90,39 +97,45 @@ func (h *Heap) Object(pointer memory.Address) graph.Object {
 	return h.objects.At(uint64(addr))
 }
 
-// Closure returns the closure of an object.
-func (h *Heap) Closure(o graph.Object) (closure.Closure, error) {
+// closureOf returns the closure of an object.
+func (h *Heap) closureOf(o graph.Object) (closure.Closure, error) {
 	addr := memory.Address(h.objects.Address(o))
 	return h.megablockAt(addr).closureAt(h.rt, addr)
 }
 
-// Scanner implements [graph.Language]. Fields have no names in a GHC program, so they go by their offset.
+// Scanner implements [graph.Language].
 func (h *Heap) Scanner(labels *graph.Labels) func(graph.Object, *graph.Row) {
 	byWeak := [...]graph.Label{labels.Intern("(weak pointer)"), labels.Intern("(weak value)"), labels.Intern("(finalizer)")}
 	return func(o graph.Object, row *graph.Row) {
-		c, err := h.Closure(o)
+		c, err := h.closureOf(o)
 		if err != nil {
 			return
 		}
-		first, _ := c.Fields()
-		array := c.IsArray()
 		// Damage was reported when the closure was marked.
 		_ = h.eachHeld(c, func(word uint64) {
-			label := graph.Offset(word * wordSize)
-			if array {
-				label = graph.Element(word - first)
-			}
-			row.Add(h.Object(c.Pointer(word)), label, graph.Strong)
+			row.Add(h.objectAt(c.Pointer(word)), labelOf(c, word), graph.Strong)
 		}, func(*closure.Info) {})
 		if c.Type == infotable.Weak {
-			row.Add(h.Object(c.Pointer(closure.WeakKey)), graph.Offset(closure.WeakKey*wordSize), graph.Weak)
+			row.Add(h.objectAt(c.Pointer(closure.WeakKey)), labelOf(c, closure.WeakKey), graph.Weak)
 		}
 		for _, weak := range h.weaks[c.Address] {
 			for i, held := range heldByKey(weak) {
-				if to := h.Object(held); to != o {
+				if to := h.objectAt(held); to != o {
 					row.Add(to, byWeak[i], graph.Strong)
 				}
 			}
 		}
 	}
+}
+
+// labelOf says where a word lies in its closure. GHC keeps no names of fields, so they go by number, as in a key path.
+// The slots of a stack and of the runtime's larger records have only an offset.
+func labelOf(c closure.Closure, word uint64) graph.Label {
+	switch first, _ := c.Fields(); {
+	case isPlain(c.Info):
+		return graph.Field(word - first)
+	case c.IsArray():
+		return graph.Element(word - first)
+	}
+	return graph.Offset(word * wordSize)
 }

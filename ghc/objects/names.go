@@ -55,12 +55,12 @@ const cafSavedInfo = 24
 
 func (n *namer) caf(addr memory.Address) string {
 	code, _ := memory.Uint64(n.Process, addr+cafSavedInfo) // At 0, nothing has a name.
-	return cmp.Or(n.Code(addr), n.Code(memory.Address(code)), "CAF at "+n.Place(addr))
+	return cmp.Or(n.Code(addr), n.Code(memory.Address(code)), "CAF at "+n.Process.Place(addr))
 }
 
 func (n *namer) frame(info *closure.Info) string {
 	if info.Type != infotable.RetSmall && info.Type != infotable.RetBig {
 		return info.Type.String()
 	}
-	return cmp.Or(n.Code(info.Info), n.Place(info.Info))
+	return n.Describe(info.Info)
 }

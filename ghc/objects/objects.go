@@ -60,7 +60,8 @@ func Find(rt *closure.Runtime) (*Heap, error) {
 	// A few bad pointers are what a thread leaves that was stopped while it filled a closure in.
 	const tolerated = 16
 	if m.damaged > tolerated && len(rt.Process.Problems()) == 0 {
-		return nil, fmt.Errorf("it is damaged, or not laid out as in GHC %s: %d pointers lead nowhere, such as: %w", rt.Version, m.damaged, m.firstError)
+		return nil, fmt.Errorf("it is damaged, or not laid out as in GHC %s: %d pointers lead nowhere, such as: %w",
+			rt.Version, m.damaged, m.firstError)
 	}
 	if m.damaged > 0 {
 		h.problemf("%d of its pointers could not be followed, such as: %v", m.damaged, m.firstError)
@@ -81,7 +82,7 @@ func (h *Heap) Findings(g *graph.Graph) []graph.Finding { return waste.Find(h.rt
 func (h *Heap) Strings() iter.Seq2[graph.Object, []byte] {
 	return func(yield func(graph.Object, []byte) bool) {
 		for o := range graph.Object(h.objects.Len()) {
-			if c, err := h.Closure(o); err == nil {
+			if c, err := h.closureOf(o); err == nil {
 				if text := h.bytesOf(c); len(text) > 0 && !yield(o, text) {
 					return
 				}

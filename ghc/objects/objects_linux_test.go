@@ -2,6 +2,7 @@ package objects
 
 import (
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"testing"
 
@@ -63,6 +64,32 @@ func TestEdgesReachEveryLiveClosure(t *testing.T) {
 	}
 	if unseen := len(g.Entries()) - len(g.Roots); unseen != 0 || g.Len() < 20000 {
 		t.Errorf("%d of %d closures are held by nothing", unseen, g.Len())
+	}
+}
+
+func TestFieldsGoByNumber(t *testing.T) {
+	h := open(t)
+	g, err := graph.Link(h, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	followed := 0
+	for o := range graph.Object(g.Len()) {
+		c, err := h.closureOf(o)
+		if err != nil || !c.Type.IsConstructor() {
+			continue
+		}
+		for _, e := range g.Edges(o) {
+			var number uint64
+			if _, err := fmt.Sscanf(g.Labels.Name(e.Label()), ".%d", &number); err != nil && e.Label().Named() {
+				continue // what a weak pointer's key holds
+			} else if followed++; err != nil || h.objectAt(c.Field(number)) != e.To {
+				t.Fatalf("%s of the %v at %v is not that field", g.Labels.Name(e.Label()), c.Info, c.Address)
+			}
+		}
+	}
+	if followed < 10000 {
+		t.Errorf("only %d fields were followed", followed)
 	}
 }
 

@@ -81,10 +81,18 @@ func (s *scheduler) inHaskellCode(capability, tso memory.Address) bool {
 
 // waiting reports whether the runtime without threads is idle, or in a foreign call.
 func (s *scheduler) waiting() bool {
-	// x86-64's poll, select, pause, nanosleep, restart_syscall, clock_nanosleep, pselect6 and ppoll.
-	waits := [...]uint64{7, 23, 34, 35, 219, 230, 270, 271}
+	isIdle := func(t process.Thread) bool {
+		return t.ID == s.Process.PID && len(t.Registers) > systemCallRegister && isWait(t.Registers[systemCallRegister])
+	}
 	inCall := func(t thread) bool { return t.Blocked == closure.OnCCall || t.Blocked == closure.OnInterruptibleCCall }
-	return slices.ContainsFunc(s.Process.Threads, func(t process.Thread) bool {
-		return t.ID == s.Process.PID && len(t.Registers) > systemCallRegister && slices.Contains(waits[:], t.Registers[systemCallRegister])
-	}) || slices.ContainsFunc(s.threads, inCall)
+	return slices.ContainsFunc(s.Process.Threads, isIdle) || slices.ContainsFunc(s.threads, inCall)
+}
+
+// isWait reports whether a system call of x86-64 is one that an idle runtime waits in.
+func isWait(number uint64) bool {
+	const (
+		poll, selectCall, pause, nanosleep              = 7, 23, 34, 35
+		restartSyscall, clockNanosleep, pselect6, ppoll = 219, 230, 270, 271
+	)
+	return slices.Contains([]uint64{poll, selectCall, pause, nanosleep, restartSyscall, clockNanosleep, pselect6, ppoll}, number)
 }

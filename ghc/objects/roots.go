@@ -150,7 +150,7 @@ func (h *Heap) Roots() []graph.Root {
 	places := [...]graph.RootKind{cafRoot: graph.Global, threadRoot: graph.Stack, stableRoot: graph.Runtime, weakRoot: graph.Runtime}
 	roots := make([]graph.Root, len(h.roots))
 	for i, r := range h.roots {
-		roots[i] = graph.Root{Slot: uint64(i), To: h.Object(r.to), Place: places[r.kind]}
+		roots[i] = graph.Root{Slot: uint64(i), To: h.objectAt(r.to), Place: places[r.kind]}
 		if r.guessed {
 			roots[i].Kind = graph.Conservative
 		}

@@ -53,7 +53,8 @@ func within(c closure.Closure, addr memory.Address) bool {
 func (s *scheduler) threadOn(capability memory.Address, stack closure.Closure) *process.Thread {
 	for i := range s.Process.Threads {
 		t := &s.Process.Threads[i]
-		if within(stack, t.FP) && len(t.Registers) > heapRegister && memory.Address(t.Registers[baseRegister]) == capability+capabilityRegisters {
+		if within(stack, t.FP) && len(t.Registers) > heapRegister &&
+			memory.Address(t.Registers[baseRegister]) == capability+capabilityRegisters {
 			return t
 		}
 	}

@@ -60,9 +60,9 @@ func (h *Heap) state(t thread) string {
 func (h *Heap) backtrace(t thread) (frames []string) {
 	var last *closure.Info
 	seen := map[graph.Object]bool{graph.None: true}
-	for o := h.Object(t.Stack); !seen[o] && len(frames) <= maxFrames; {
+	for o := h.objectAt(t.Stack); !seen[o] && len(frames) <= maxFrames; {
 		seen[o] = true
-		stack, err := h.Closure(o)
+		stack, err := h.closureOf(o)
 		if err != nil || stack.Type != infotable.Stack {
 			break
 		}
@@ -74,7 +74,7 @@ func (h *Heap) backtrace(t thread) (frames []string) {
 		_ = stack.EachFrame(top, func(f closure.Frame) {
 			switch {
 			case f.Type == infotable.UnderflowFrame:
-				o = h.Object(stack.Pointer(f.Start + 1))
+				o = h.objectAt(stack.Pointer(f.Start + 1))
 			case f.Type != infotable.StopFrame && f.Info != last && len(frames) <= maxFrames:
 				frames, last = append(frames, h.names.frame(f.Info)), f.Info
 			}

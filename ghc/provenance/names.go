@@ -3,7 +3,6 @@ package provenance
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"strings"
 	"sync"
 
@@ -20,7 +19,7 @@ type Names struct {
 }
 
 type moduleNames struct {
-	sources Map
+	sources sourceMap
 	symbols map[memory.Address]string // Of info tables and closures, by their address in the process.
 }
 
@@ -44,7 +43,7 @@ func (n *Names) read(m *process.Module) *moduleNames {
 	}
 	if section := m.Image.Section(".data"); section != nil {
 		if data, err := memory.Bytes(n.Process, m.Bias+section.Address, section.FileSize); err == nil {
-			found.sources = Scan(n.Process, data, m.Start, m.End)
+			found.sources = scan(n.Process, data, m.Start, m.End)
 		}
 	}
 	symbols, _ := m.Image.Symbols() // Without them, code goes by its kind.
@@ -59,8 +58,8 @@ func (n *Names) read(m *process.Module) *moduleNames {
 // Code returns the name of what lies at an address, with its source line if that is known, or "".
 func (n *Names) Code(addr memory.Address) string {
 	known := n.of(addr)
-	if source, ok := known.sources.Source(addr); ok && source.Location != "" {
-		return fmt.Sprintf("%s (%s)", strings.Trim(source.Module+"."+source.Binding, "."), source.Location)
+	if s, ok := known.sources.sourceOf(addr); ok && s.location != "" {
+		return fmt.Sprintf("%s (%s)", strings.Trim(s.module+"."+s.binding, "."), s.location)
 	}
 	symbol := known.symbols[addr]
 	if parsed, ok := zcode.Parse(symbol); ok {
@@ -69,19 +68,13 @@ func (n *Names) Code(addr memory.Address) string {
 	return strings.Clone(symbol)
 }
 
-// Place says where an address lies in its file, which stays the same from run to run.
-func (n *Names) Place(addr memory.Address) string {
-	if m := n.Process.ModuleAt(addr); m != nil {
-		return fmt.Sprintf("%v in %s", addr-m.Bias, path.Base(m.Path))
-	}
-	return addr.String()
+// Describe is [Names.Code], or else [process.Process.Place].
+func (n *Names) Describe(addr memory.Address) string {
+	return cmp.Or(n.Code(addr), n.Process.Place(addr))
 }
-
-// Describe is [Names.Code], or else [Names.Place].
-func (n *Names) Describe(addr memory.Address) string { return cmp.Or(n.Code(addr), n.Place(addr)) }
 
 // Type returns the type of the closures that have an info pointer, or "" if it is not recorded.
 func (n *Names) Type(info memory.Address) string {
-	source, _ := n.of(info).sources.Source(info)
-	return source.Type
+	s, _ := n.of(info).sources.sourceOf(info)
+	return s.typ
 }

@@ -31,16 +31,16 @@ const (
 	entrySize    = 40
 )
 
-// A Source is where the code of an info table came from. Any part may be empty.
-type Source struct {
-	Type     string // of the closure's value
-	Binding  string // the nearest one that has a name
-	Module   string
-	Location string // such as "Main.hs:12:3-20"
+// A source is where the code of an info table came from. Any part may be empty.
+type source struct {
+	typ      string // of the closure's value
+	binding  string // the nearest one that has a name
+	module   string
+	location string // such as "Main.hs:12:3-20"
 }
 
-// A Map holds the entries of one program or library. The zero value is empty.
-type Map struct {
+// A sourceMap holds the entries of one program or library. The zero value is empty.
+type sourceMap struct {
 	memory  memory.Reader
 	entries map[memory.Address]entry
 }
@@ -50,10 +50,10 @@ type entry struct {
 	strings memory.Address
 }
 
-// Scan finds the entries in data, the initialised and relocated data of an image that
+// scan finds the entries in data, the initialised and relocated data of an image that
 // r holds from start to end. The runtime's own list of them has no symbol to find it by.
-func Scan(r memory.Reader, data []byte, start, end memory.Address) Map {
-	m := Map{r, map[memory.Address]entry{}}
+func scan(r memory.Reader, data []byte, start, end memory.Address) sourceMap {
+	m := sourceMap{r, map[memory.Address]entry{}}
 	isInside := func(b []byte) bool { return pointer(b) >= start && pointer(b) < end }
 	for len(data) >= nodeSize+entrySize {
 		count, records := binary.LittleEndian.Uint64(data[nodeCount:]), data[nodeSize:]
@@ -73,20 +73,20 @@ func Scan(r memory.Reader, data []byte, start, end memory.Address) Map {
 	return m
 }
 
-// Source returns what is known of the table of an info pointer.
-func (m Map) Source(info memory.Address) (Source, bool) {
+// sourceOf returns what is known of the table of an info pointer.
+func (m sourceMap) sourceOf(info memory.Address) (source, bool) {
 	e, ok := m.entries[info]
 	if !ok {
-		return Source{}, false
+		return source{}, false
 	}
-	s := Source{Type: m.text(e, entryType), Binding: m.text(e, entryLabel), Module: m.text(e, entryModule)}
+	s := source{typ: m.text(e, entryType), binding: m.text(e, entryLabel), module: m.text(e, entryModule)}
 	if file := m.text(e, entryFile); file != "" {
-		s.Location = file + ":" + m.text(e, entrySpan)
+		s.location = file + ":" + m.text(e, entrySpan)
 	}
 	return s, true
 }
 
-func (m Map) text(e entry, field int) string {
+func (m sourceMap) text(e entry, field int) string {
 	text, _ := memory.CString(m.memory, e.strings+memory.Address(binary.LittleEndian.Uint32(e.record[field:])))
 	return strings.Clone(text) // one that cannot be read is unknown
 }

@@ -26,9 +26,9 @@ func FuzzScan(f *testing.F) {
 	binary.LittleEndian.PutUint64(node[nodeCount:], 1)
 	f.Add(append(node, "go_info\x00"...))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		m := Scan(flat(data), data, 0, memory.Address(len(data)))
+		m := scan(flat(data), data, 0, memory.Address(len(data)))
 		for info := range m.entries {
-			if _, ok := m.Source(info); !ok || uint64(info) >= uint64(len(data)) {
+			if _, ok := m.sourceOf(info); !ok || uint64(info) >= uint64(len(data)) {
 				t.Errorf("the entry for %v is lost, or lies outside the image", info)
 			}
 		}

@@ -1,57 +1,16 @@
 package view
 
 import (
-	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
 
-	"github.com/bonnet/bonnet/code"
 	"github.com/bonnet/bonnet/ghc/closure"
 	"github.com/bonnet/bonnet/ghc/infotable"
 	"github.com/bonnet/bonnet/memory"
-	"github.com/bonnet/bonnet/process"
 	"github.com/bonnet/bonnet/value"
 )
-
-// NameAt implements [value.Language]. It names Haskell code, a C function, or else a place in a file.
-func (r *Viewer) NameAt(addr memory.Address) string {
-	m := r.rt.Process.ModuleAt(addr)
-	if m == nil {
-		return ""
-	}
-	if name := r.names.Code(addr); name != "" {
-		return name
-	}
-	if r.functions[m] == nil {
-		r.functions[m] = &functions{shortestNames(m), code.NewLinkage(m.Image)}
-	}
-	name := r.functions[m].names[addr-m.Bias]
-	if section := m.Image.SectionAt(addr - m.Bias); name == "" && section != nil && section.Code {
-		// A program at a fixed address knows a library's function by a stub of its own.
-		name = r.functions[m].linkage.Callee(addr - m.Bias).Symbol
-	}
-	return cmp.Or(strings.Clone(name), r.names.Place(addr))
-}
-
-// functions names the C code of one module.
-type functions struct {
-	names   map[memory.Address]string
-	linkage *code.Linkage
-}
-
-// shortestNames returns the shortest name of each function in a module: free, and not __libc_free.
-func shortestNames(m *process.Module) map[memory.Address]string {
-	names := map[memory.Address]string{}
-	symbols, _ := m.Image.Symbols() // without them, a function goes by its place
-	for _, s := range symbols {
-		if known := names[s.Address]; s.Code && (known == "" || len(s.Name) < len(known)) {
-			names[s.Address] = s.Name
-		}
-	}
-	return names
-}
 
 // Shape describes the words of the value at p, which is called name, past any indirections.
 func (r *Viewer) Shape(name string, p Place) (value.Shape, error) {
@@ -90,14 +49,20 @@ func (r *Viewer) shape(c closure.Closure, words uint64) value.Shape {
 		return s
 	}
 	s.Notes[0] = value.Note{Field: "(info)", Meaning: r.infoMeaning(c), IsData: true}
-	if c.Type == infotable.ArrWords {
+	switch c.Type {
+	case infotable.ArrWords:
 		r.noteBytes(&s, c, words)
-		return s
-	}
-	if c.Type == infotable.Stack {
+	case infotable.Stack:
 		r.noteFrames(&s, c, words)
-		return s
+	default:
+		notePointers(&s, c, words)
+		r.noteFields(&s, c, words)
 	}
+	return s
+}
+
+// notePointers tells the words of a closure that point to others from those that are data.
+func notePointers(s *value.Shape, c closure.Closure, words uint64) {
 	for i := uint64(1); i < min(s.Size/word, words); i++ {
 		s.Notes[i] = value.Note{IsData: true}
 	}
@@ -117,8 +82,6 @@ func (r *Viewer) shape(c closure.Closure, words uint64) value.Shape {
 	} else if err := c.EachPointer(notePointer); err != nil {
 		s.Title += " (" + err.Error() + ")"
 	}
-	r.noteFields(&s, c, words)
-	return s
 }
 
 func (r *Viewer) infoMeaning(c closure.Closure) string {

@@ -51,7 +51,7 @@ func (r *Row) Add(to Object, label Label, kind Kind) {
 	}
 }
 
-// A Label says where in an object a reference lies: a name from [Labels], an [Element] or an [Offset].
+// A Label says where in an object a reference lies: a name from [Labels], an [Element], a [Field] or an [Offset].
 // The zero value says nothing.
 type Label uint32
 
@@ -60,10 +60,14 @@ const (
 	numberMask  Label = 1<<28 - 1 // as a number, one too large to keep
 	elementForm Label = 1 << 28
 	offsetForm  Label = 2 << 28
+	fieldForm   Label = 3 << 28
 )
 
 // Element labels an element of an array. It prints as [3].
 func Element(index uint64) Label { return elementForm | Label(min(index, uint64(numberMask))) }
+
+// Field labels a field that has a number for a name. It prints as .1.
+func Field(number uint64) Label { return fieldForm | Label(min(number, uint64(numberMask))) }
 
 // Offset labels a word that has no name by its offset in bytes. It prints as +24.
 func Offset(bytes uint64) Label { return offsetForm | Label(min(bytes, uint64(numberMask))) }
@@ -71,7 +75,7 @@ func Offset(bytes uint64) Label { return offsetForm | Label(min(bytes, uint64(nu
 // Named reports whether the label is a name.
 func (l Label) Named() bool { return l != 0 && l <= numberMask }
 
-// General returns the label without an element's index or an offset, so that like paths compare equal.
+// General returns the label without its number, so that like paths compare equal.
 func (l Label) General() Label {
 	if l > numberMask {
 		return l | numberMask
@@ -82,28 +86,28 @@ func (l Label) General() Label {
 // Labels interns the names of fields. The zero value is ready, and is safe for concurrent use.
 type Labels struct {
 	mutex  sync.Mutex
-	names  []field
-	byName map[field]Label
+	names  []namedField
+	byName map[namedField]Label
 }
 
-type field struct {
+type namedField struct {
 	name      string
 	isClosure bool
 }
 
 // Intern returns the label for a name. It takes a lock, so call it for each type and not for each object.
-func (t *Labels) Intern(name string) Label { return t.intern(field{name, false}) }
+func (t *Labels) Intern(name string) Label { return t.intern(namedField{name, false}) }
 
 // InternClosure is Intern for a field that holds a closure, whose edge may lead straight to what that captured.
-func (t *Labels) InternClosure(name string) Label { return t.intern(field{name, true}) }
+func (t *Labels) InternClosure(name string) Label { return t.intern(namedField{name, true}) }
 
-func (t *Labels) intern(f field) Label {
+func (t *Labels) intern(f namedField) Label {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	label, ok := t.byName[f]
 	if !ok && f.name != "" && len(t.names) < int(numberMask) {
 		if t.byName == nil {
-			t.byName = map[field]Label{}
+			t.byName = map[namedField]Label{}
 		}
 		f.name = strings.Clone(f.name) // it may be borrowed from the target
 		t.names = append(t.names, f)
@@ -134,6 +138,8 @@ func (t *Labels) Name(l Label) string {
 	switch l &^ numberMask {
 	case elementForm:
 		return "[" + number + "]"
+	case fieldForm:
+		return "." + number
 	case offsetForm:
 		return "+" + number
 	}

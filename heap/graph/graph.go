@@ -2,13 +2,11 @@ package graph
 
 import (
 	"cmp"
-	"runtime"
+	"iter"
 	"slices"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/internal/parallel"
 )
 
 // A Graph is a heap's objects with the references between them.
@@ -42,12 +40,11 @@ func Link(language Language, progress func(done int)) (*Graph, error) {
 		counts = make([]uint8, g.Len())
 	}
 
-	var workers errgroup.Group
-	var next, done, edges atomic.Int64
-	work := func() error {
+	var done, edges atomic.Int64
+	err := parallel.Share(len(g.chunks), func(chunks iter.Seq[int]) error {
 		scan := language.Scanner(&g.Labels)
 		var row Row
-		for chunk := int(next.Add(1) - 1); chunk < len(g.chunks); chunk = int(next.Add(1) - 1) {
+		for chunk := range chunks {
 			first, end := Object(chunk<<chunkShift), Object(min((chunk+1)<<chunkShift, g.Len()))
 			row.edges = row.edges[:0]
 			for o := first; o < end; o++ {
@@ -66,11 +63,8 @@ func Link(language Language, progress func(done int)) (*Graph, error) {
 			}
 		}
 		return nil
-	}
-	for range min(runtime.GOMAXPROCS(0), len(g.chunks)) {
-		workers.Go(func() error { return memory.Guard(work) })
-	}
-	if err := workers.Wait(); err != nil {
+	})
+	if err != nil {
 		return nil, err
 	}
 

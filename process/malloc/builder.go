@@ -1,6 +1,7 @@
 package malloc
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sync/atomic"
@@ -43,11 +44,7 @@ const maxProblems = 20
 
 // recognise names the allocator. The first one wins: glibc, which is read last,
 // may keep a few blocks beside the allocator that replaces it.
-func (b *builder) recognise(allocator, evidence string) {
-	if b.heap.Allocator == "" {
-		b.heap.Allocator, b.heap.Evidence = allocator, evidence
-	}
-}
+func (b *builder) recognise(allocator string) { b.heap.Allocator = cmp.Or(b.heap.Allocator, allocator) }
 
 // addCache records an address in a block that lists a thread's cached blocks.
 func (b *builder) addCache(addr memory.Address) { b.heap.caches = append(b.heap.caches, addr) }

@@ -1,7 +1,6 @@
 package malloc
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/bonnet/bonnet/memory"
@@ -69,7 +68,7 @@ func readGlibc(t *target, b *builder) {
 	g.claimSegments(g.cachedChunks())
 	g.claimMappedChunks()
 	if len(b.claims) > before {
-		b.recognise("glibc", fmt.Sprintf("its main arena at %v", g.arenas[0].start))
+		b.recognise("glibc")
 	}
 }
 
@@ -219,7 +218,8 @@ func (g *glibcReader) checkArenas() {
 	}
 	for _, a := range g.arenas {
 		if total := g.word(a.topField + arenaSystemMemory); found[a] < total {
-			g.flaw(a, "%d of the %d bytes of the arena at %v were not found, or the program took them with sbrk", total-found[a], total, a.start)
+			g.flaw(a, "%d of the %d bytes of the arena at %v were not found, or the program took them with sbrk",
+				total-found[a], total, a.start)
 		}
 	}
 }

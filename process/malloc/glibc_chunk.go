@@ -143,7 +143,8 @@ func (g *glibcReader) mappedBlock(pages span) memory.Address {
 		aligned := (pages.start + chunkHeader).Align(alignment)
 		for _, start := range [...]memory.Address{aligned, aligned + memory.Address(alignment)} {
 			at := start - chunkHeader
-			if start < pages.end && g.pointer(at+chunkPreviousSize) == at-pages.start && g.pointer(at+chunkSize) == (pages.end-at)|isMapped {
+			if start < pages.end && g.pointer(at+chunkPreviousSize) == at-pages.start &&
+				g.pointer(at+chunkSize) == (pages.end-at)|isMapped {
 				return start
 			}
 		}

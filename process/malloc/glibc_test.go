@@ -96,8 +96,8 @@ func newModel(layout tcacheLayout, protected bool) *model {
 func (m *model) checkBlocks(t *testing.T, h *Heap) {
 	t.Helper()
 	var got []memory.Address
-	for block := range h.Blocks(modelHeap, modelEnd) {
-		got = append(got, block.Start)
+	for i := range h.Len() {
+		got = append(got, h.Block(i).Start)
 	}
 	if want := []memory.Address{m.cache, m.blocks[0], m.blocks[3], m.blocks[5]}; !slices.Equal(got, want) {
 		t.Errorf("blocks in use are %v, want %v", got, want)

@@ -6,7 +6,6 @@
 package malloc
 
 import (
-	"iter"
 	"slices"
 	"sort"
 
@@ -18,7 +17,6 @@ import (
 // order of address. It is safe for concurrent use.
 type Heap struct {
 	Allocator string // "glibc", "jemalloc", "mimalloc" or "tcmalloc"; empty if none was found
-	Evidence  string // how it was recognised, as a phrase
 
 	// Regions are sorted and disjoint. Nothing is known of memory outside them.
 	Regions []Region
@@ -53,17 +51,6 @@ func (h *Heap) Len() int { return h.blocks.Len() }
 
 // Block returns the block numbered i.
 func (h *Heap) Block(i int) Block { return Block{memory.Address(h.blocks.Start(i)), h.blocks.Size(i)} }
-
-// Blocks yields the blocks that start at or after start and before end.
-func (h *Heap) Blocks(start, end memory.Address) iter.Seq[Block] {
-	return func(yield func(Block) bool) {
-		for i, last := h.blocks.Search(uint64(start)), h.blocks.Search(uint64(end)); i < last; i++ {
-			if !yield(h.Block(i)) {
-				return
-			}
-		}
-	}
-}
 
 // Index returns the number of the block in use that holds addr.
 func (h *Heap) Index(addr memory.Address) (int, bool) {

@@ -1,7 +1,6 @@
 package malloc
 
 import (
-	"fmt"
 	"math/bits"
 	"slices"
 
@@ -95,7 +94,7 @@ func readJemalloc(t *target, b *builder) bool {
 	if len(leaves) == 0 {
 		return false
 	}
-	b.recognise("jemalloc", fmt.Sprintf("its map of extents at %v", leaves[0].start))
+	b.recognise("jemalloc")
 	for _, leaf := range leaves {
 		for entry := range j.entries(leaf) {
 			if e, ok := j.extentOf(leaf, entry); ok {
@@ -167,7 +166,7 @@ func (j *jemallocReader) claimExtents() {
 		cached, found = j.cachedBlocks(rest)
 	}
 	if !found || !known {
-		j.heap.note("this jemalloc's records are not those of version 5.2 or 5.3 with thread caches, so its blocks in use and its free memory are not told apart")
+		j.heap.note("this jemalloc's records are not those of version 5.2 or 5.3 with thread caches, " + soNotToldApart)
 		clear(sound)
 	} else if unsound > 0 {
 		j.heap.unsound(unsound, "%d of jemalloc's extents are damaged or were being changed, so their blocks are not told apart", unsound)
@@ -194,7 +193,8 @@ func (j *jemallocReader) findRecords(within []span) []span {
 		for at := run.start.Align(baseAlignment); at < run.end; at += baseAlignment {
 			size, unused := j.pointer(at+baseSize), j.pointer(at+baseUnused)
 			mapping, _ := spanAt(within, at)
-			if size%baseAlignment == 0 && size <= mapping.end-at && at < unused && unused <= at+size && unused+j.pointer(at+baseRemaining) == at+size {
+			if size%baseAlignment == 0 && size <= mapping.end-at && at < unused && unused <= at+size &&
+				unused+j.pointer(at+baseRemaining) == at+size {
 				blocks = appendSpan(blocks, span{at, at + size})
 			}
 		}

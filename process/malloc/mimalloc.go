@@ -1,10 +1,6 @@
 package malloc
 
-import (
-	"fmt"
-
-	"github.com/bonnet/bonnet/memory"
-)
+import "github.com/bonnet/bonnet/memory"
 
 // The fields of mi_page_t (mimalloc's types.h), which opens each page of
 // version 3. A page holds blocks of one size, and starts on a slice.
@@ -53,7 +49,7 @@ func readMimalloc(t *target, b *builder) {
 	if len(pages) == 0 {
 		return
 	}
-	b.recognise("mimalloc", fmt.Sprintf("its page at %v", pages[0].start))
+	b.recognise("mimalloc")
 
 	free := make([]bitset, len(pages))
 	t.parallel(len(pages), func(i int, c *cursor) { free[i] = pages[i].freeBlocks(c) })
@@ -78,8 +74,9 @@ func pageAt(c *cursor, within span) (mimallocPage, bool) {
 		first: c.pointer(at + pageFirstBlock), blockSize: c.pointer(at + pageBlockSize),
 		used: int(uint16(counts)), capacity: int(uint16(counts >> 16)), reserved: int(uint16(counts >> 32)),
 	}
-	if p.first <= at+pageFirstBlock || p.first > min(at+sliceSize, within.end) || p.blockSize == 0 || p.blockSize%memory.WordSize != 0 ||
-		p.reserved == 0 || p.used > p.capacity || p.capacity > p.reserved || p.blockSize > (within.end-p.first)/memory.Address(p.reserved) {
+	if p.first <= at+pageFirstBlock || p.first > min(at+sliceSize, within.end) ||
+		p.reserved == 0 || p.used > p.capacity || p.capacity > p.reserved ||
+		p.blockSize == 0 || p.blockSize%memory.WordSize != 0 || p.blockSize > (within.end-p.first)/memory.Address(p.reserved) {
 		return p, false
 	}
 	p.span = span{at, min(p.block(p.reserved).Align(sliceSize), within.end)}

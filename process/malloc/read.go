@@ -2,7 +2,6 @@ package malloc
 
 import (
 	"bytes"
-	"fmt"
 
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/process"
@@ -15,11 +14,13 @@ func Read(p *process.Process) *Heap {
 	if h.Allocator != "" {
 		return h
 	}
-	if h.Allocator, h.Evidence = recogniseByText(p); h.Allocator != "" {
-		h.Notes = append(h.Notes, fmt.Sprintf("the records of this %s cannot be read, so its blocks in use and its free memory are not told apart", h.Allocator))
+	if h.Allocator = recogniseByText(p); h.Allocator != "" {
+		h.Notes = append(h.Notes, "the records of this "+h.Allocator+" cannot be read, "+soNotToldApart)
 	}
 	return h
 }
+
+const soNotToldApart = "so its blocks in use and its free memory are not told apart"
 
 func read(t *target) *Heap {
 	b := builder{excuses: t.threads}
@@ -69,7 +70,7 @@ var signatures = [...]struct{ allocator, text string }{
 }
 
 // recogniseByText names an allocator whose records were not found.
-func recogniseByText(p *process.Process) (allocator, evidence string) {
+func recogniseByText(p *process.Process) (allocator string) {
 	for _, module := range p.Modules {
 		constants := module.Image.Section(".rodata")
 		if constants == nil {
@@ -77,9 +78,9 @@ func recogniseByText(p *process.Process) (allocator, evidence string) {
 		}
 		for _, s := range signatures {
 			if bytes.Contains(module.Image.Contents(constants), []byte(s.text)) {
-				return s.allocator, fmt.Sprintf("the text %q in %s", s.text, module.Path)
+				return s.allocator
 			}
 		}
 	}
-	return "", ""
+	return ""
 }

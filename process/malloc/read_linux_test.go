@@ -106,7 +106,8 @@ func TestGlibc(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			p, l := run(t, test.program, "", test.mode, 40000)
 			h := malloc.Read(p)
-			if problems := strings.Join(h.Problems, "\n"); h.Allocator != "glibc" || (problems == "") != (test.problem == "") || !strings.Contains(problems, test.problem) {
+			problems := strings.Join(h.Problems, "\n")
+			if h.Allocator != "glibc" || (problems == "") != (test.problem == "") || !strings.Contains(problems, test.problem) {
 				t.Fatalf("allocator %q, with problems %q", h.Allocator, problems)
 			}
 			checkAccount(t, p, h)
@@ -127,7 +128,9 @@ func TestGlibc(t *testing.T) {
 
 func TestReplacements(t *testing.T) {
 	program := build(t)
-	for allocator, library := range map[string]string{"jemalloc": "libjemalloc.so.2", "mimalloc": "libmimalloc.so.3", "tcmalloc": "libtcmalloc_minimal.so.4"} {
+	for allocator, library := range map[string]string{
+		"jemalloc": "libjemalloc.so.2", "mimalloc": "libmimalloc.so.3", "tcmalloc": "libtcmalloc_minimal.so.4",
+	} {
 		t.Run(allocator, func(t *testing.T) {
 			if testenv.Output(t, "clang", "-print-file-name="+library) == library+"\n" {
 				testenv.Missing(t, "%s is not installed; run the tests with scripts/test", library)
@@ -171,13 +174,12 @@ func TestCores(t *testing.T) {
 	}
 }
 
-func TestAreasAndSplit(t *testing.T) {
-	p, l := run(t, build(t), "", "plain", 40000)
+func TestSplit(t *testing.T) {
+	p, _ := run(t, build(t), "", "plain", 40000)
 	h := malloc.Read(p)
-	size := uint64(l.count) * 3 * memory.WordSize
-	whole, a := malloc.Explain(p, h), malloc.Explain(p, h, malloc.Area{Use: "ledger", Start: l.entries, End: l.entries.Add(int64(size))})
+	whole, a := malloc.Explain(p, h), malloc.Explain(p, h)
 	a.Split(malloc.BlocksInUse, 1000, "objects", "others")
-	if a.Total != whole.Total || a.Bytes("ledger") != size || a.Bytes("objects") != 1000 || a.Bytes("others") != whole.Bytes(malloc.BlocksInUse)-1000 {
+	if a.Total != whole.Total || a.Bytes("objects") != 1000 || a.Bytes("others") != whole.Bytes(malloc.BlocksInUse)-1000 {
 		t.Errorf("%+v became %+v", whole, a)
 	}
 }

@@ -25,25 +25,18 @@ const (
 
 // An Account explains a resident size. Its rows add up to Total, and none is empty.
 type Account struct {
-	Total uint64 `json:"total"`
+	Total uint64
 	// Resident is false for a core that does not record which pages were in
 	// memory. The rows then count the writable memory that holds data.
-	Resident bool     `json:"resident"`
-	Rows     []Row    `json:"rows"`
-	Notes    []string `json:"notes,omitempty"`
+	Resident bool
+	Rows     []Row
+	Notes    []string
 }
 
 // A Row is the memory of one use.
 type Row struct {
-	Use   Use    `json:"use"`
-	Bytes uint64 `json:"bytes"`
-}
-
-// An Area is anonymous memory whose use the caller knows, such as a garbage
-// collector's heap.
-type Area struct {
-	Use        Use
-	Start, End memory.Address
+	Use   Use
+	Bytes uint64
 }
 
 // Bytes returns the size of a row, or 0 if there is none.
@@ -83,8 +76,8 @@ func withoutEmpty(rows []Row) []Row {
 
 // Explain accounts for the resident size of p, whose heap is h. Pages that were
 // never touched, or that the allocator gave back, count for nothing, so a row may
-// be less than the heap's own figure. The rows of areas come first.
-func Explain(p *process.Process, h *Heap, areas ...Area) *Account {
+// be less than the heap's own figure.
+func Explain(p *process.Process, h *Heap) *Account {
 	a := &Account{Resident: p.Resident > 0, Notes: slices.Clone(h.Notes)}
 	t := newTarget(p)
 	touched := t.writtenIn(t.anonymous)
@@ -94,9 +87,6 @@ func Explain(p *process.Process, h *Heap, areas ...Area) *Account {
 		taken := subtract(rest, left)
 		rest = left
 		return taken
-	}
-	for _, area := range areas {
-		a.add(area.Use, totalSize(take([]span{{area.Start, area.End}})))
 	}
 
 	understood := take(h.regions(true))
@@ -139,8 +129,8 @@ func (a *Account) addKernelFigures(p *process.Process, touched []span) {
 		}
 	}
 	if a.Total > p.Resident+p.Resident/100 {
-		a.Notes = append(a.Notes, fmt.Sprintf("the kernel counts %d bytes fewer: those were swapped out, read but never written, or touched just before the pause",
-			a.Total-p.Resident))
+		a.Notes = append(a.Notes, fmt.Sprintf("the kernel counts %d bytes fewer: "+
+			"those were swapped out, read but never written, or touched just before the pause", a.Total-p.Resident))
 	}
 }
 

@@ -2,10 +2,10 @@ package malloc
 
 import (
 	"encoding/binary"
-	"runtime"
-	"sync"
+	"iter"
 	"sync/atomic"
 
+	"github.com/bonnet/bonnet/internal/parallel"
 	"github.com/bonnet/bonnet/memory"
 )
 
@@ -28,23 +28,16 @@ type target struct {
 
 // parallel calls work for each number below n.
 func (t *target) parallel(n int, work func(i int, c *cursor)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(n, runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			err := memory.Guard(func() error {
-				c := t.newCursor()
-				for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-					work(i, &c)
-				}
-				return nil
-			})
-			if err != nil {
-				t.faulted.Store(true)
-			}
-		})
+	err := parallel.Share(n, func(mine iter.Seq[int]) error {
+		c := t.newCursor()
+		for i := range mine {
+			work(i, &c)
+		}
+		return nil
+	})
+	if err != nil {
+		t.faulted.Store(true)
 	}
-	workers.Wait()
 }
 
 // writtenIn returns the written parts of spans.

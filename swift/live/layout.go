@@ -128,14 +128,11 @@ func (rt *Runtime) objectOf(elements ...*demangle.Node) *layout.Layout {
 	return &l
 }
 
-// BoxedField is the name of the one field of a box.
-const BoxedField = "value"
-
 // boxOf lays out a header, some words, and then a value.
 func (rt *Runtime) boxOf(value *layout.Layout, words ...*demangle.Node) *layout.Layout {
 	l := rt.objectOf(words...)
 	offset := alignUp(l.Size, value.Alignment)
-	l.Fields = append(l.Fields, layout.Field{Name: BoxedField, Offset: offset, HasOffset: true, Layout: value})
+	l.Fields = append(l.Fields, layout.Field{Name: "value", Offset: offset, HasOffset: true, Layout: value})
 	l.Size, l.Alignment, l.Unknown = offset+value.Size, max(l.Alignment, value.Alignment), value.Unknown
 	l.Retains, l.RetainsVary, l.IsTrivial = value.Retains, value.RetainsVary, value.IsTrivial
 	return l

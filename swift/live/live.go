@@ -8,6 +8,7 @@
 package live
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -77,8 +78,7 @@ func (rt *Runtime) With(space memory.Reader, modules []*process.Module) (*Runtim
 	if target == nil {
 		return nil, ErrNoSwift
 	}
-	rt.byAddress = append(rt.byAddress, rt.Modules...)
-	sort.Slice(rt.byAddress, func(i, j int) bool { return rt.byAddress[i].start < rt.byAddress[j].start })
+	rt.byAddress = slices.SortedFunc(slices.Values(rt.Modules), func(a, b *Module) int { return cmp.Compare(a.start, b.start) })
 	standIn := frozen.Linux()
 	rt.Engine = layout.NewEngine(*target, func(yield func(layout.Library) bool) {
 		for _, m := range rt.Modules {

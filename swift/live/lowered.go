@@ -43,6 +43,7 @@ func raised(n *demangle.Node) *demangle.Node {
 	if len(results.Children) == 1 {
 		results = results.Child(0).Child(0)
 	}
-	function.Children = append(function.Children, node(demangle.ArgumentTuple, typeNode(params)), node(demangle.ReturnType, typeNode(results)))
+	function.Children = append(function.Children,
+		node(demangle.ArgumentTuple, typeNode(params)), node(demangle.ReturnType, typeNode(results)))
 	return function
 }

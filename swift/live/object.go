@@ -32,7 +32,8 @@ func (t *Type) Instance(addr memory.Address) *layout.Layout {
 	case t.Kind == ErrorBox:
 		if held, _, err := t.rt.errorIn(addr); err == nil {
 			return t.rt.cached(contextKey{t, held.Name()}, func() *layout.Layout {
-				return t.rt.boxOf(held.Layout(), element("(type)", builtin("RawPointer")), element("(witness table)", builtin("RawPointer")))
+				pointer := builtin("RawPointer")
+				return t.rt.boxOf(held.Layout(), element("(type)", pointer), element("(witness table)", pointer))
 			})
 		}
 	case t.Varies():

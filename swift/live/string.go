@@ -152,7 +152,10 @@ func (rt *Runtime) stringStorage(addr memory.Address) (Storage, error) {
 	r := rt.record(addr)
 	flags := r.uint64(stringCapacityOffset)
 	room := flags & stringCountMask
-	s := Storage{Count: r.uint64(stringCountOffset) & stringCountMask, Capacity: room - 1, Text: addr + stringTextOffset, Size: stringTextOffset + room}
+	s := Storage{
+		Count: r.uint64(stringCountOffset) & stringCountMask, Capacity: room - 1,
+		Text: addr + stringTextOffset, Size: stringTextOffset + room,
+	}
 	if flags&hasBreadcrumbs != 0 {
 		s.Breadcrumbs = r.pointer(int64(s.Size))
 		s.Size += word

@@ -31,14 +31,11 @@ func scalar(name string, data []byte) (text string, ok bool) {
 	case name == "Bool" && size == 1 && data[0] <= 1:
 		return strconv.FormatBool(data[0] == 1), true
 	case name == "Float16" && size == 2:
-		bits := binary.LittleEndian.Uint16(data)
-		return half.spell(bits>>15 == 1, int(bits>>10&0x1f), uint64(bits&0x3ff)), true
+		return half.spellBits(uint64(binary.LittleEndian.Uint16(data))), true
 	case name == "Float" && size == 4:
-		bits := binary.LittleEndian.Uint32(data)
-		return single.spell(bits>>31 == 1, int(bits>>23&0xff), uint64(bits&(1<<23-1))), true
+		return single.spellBits(uint64(binary.LittleEndian.Uint32(data))), true
 	case name == "Double" && size == 8:
-		bits := binary.LittleEndian.Uint64(data)
-		return double.spell(bits>>63 == 1, int(bits>>52&0x7ff), bits&(1<<52-1)), true
+		return double.spellBits(binary.LittleEndian.Uint64(data)), true
 	case name == "Float80" && size >= 10:
 		high := binary.LittleEndian.Uint16(data[word:])
 		return extended.spell(high>>15 == 1, int(high&0x7fff), binary.LittleEndian.Uint64(data)&math.MaxInt64), true
@@ -61,6 +58,12 @@ var (
 	double   = floatFormat{11, 52}
 	extended = floatFormat{15, 63}
 )
+
+// spellBits is spell for a number that fits in a word: its sign, above its exponent, above its fraction.
+func (f floatFormat) spellBits(bits uint64) string {
+	high := int(bits >> f.fractionBits)
+	return f.spell(high>>f.exponentBits == 1, high&(1<<f.exponentBits-1), bits&(1<<f.fractionBits-1))
+}
 
 // spell gives the shortest digits that read back as the number. As in Swift, they
 // have an exponent if it is tiny, or too large for every integer to be exact.

@@ -2,14 +2,11 @@ package mirror
 
 import (
 	"encoding/binary"
-	"encoding/hex"
-	"errors"
 	"fmt"
 	"math"
 	"strconv"
-	"time"
+	"strings"
 
-	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/swift/layout"
 	"github.com/bonnet/bonnet/swift/live"
 	"github.com/bonnet/bonnet/swift/metadata"
@@ -68,34 +65,14 @@ func (m *Mirror) standard(v *view, p Place, data []byte) bool {
 	return true
 }
 
-const uuidSize = 16
-
-// setDate shows seconds since 2001 as a time in UTC. It reports false for a number that is no date.
-func (v *view) setDate(seconds float64) bool {
-	const referenceDate, farthest = 978307200, 1e11 // in Unix time; past distantPast and distantFuture
-	if math.IsNaN(seconds) || math.Abs(seconds) > farthest {
-		return false
-	}
-	whole, fraction := math.Modf(seconds)
-	at := time.Unix(referenceDate+int64(whole), int64(fraction*float64(time.Second)))
-	v.Set(value.Scalar, at.Round(time.Microsecond).UTC().Format(time.RFC3339Nano))
-	return true
-}
-
 // lanes returns the length of a vector such as SIMD4, or 0.
 func lanes(name string) uint64 {
-	const prefix = "SIMD"
-	if len(name) <= len(prefix) || name[:len(prefix)] != prefix {
+	digits, isVector := strings.CutPrefix(name, "SIMD")
+	if !isVector {
 		return 0
 	}
-	n, _ := strconv.ParseUint(name[len(prefix):], 10, 8) // 0 for SIMDMask
+	n, _ := strconv.ParseUint(digits, 10, 8) // 0 for SIMDMask
 	return n
-}
-
-// unreadable reports whether a collection's elements cannot be read, and says why in v.
-func (m *Mirror) unreadable(v *view, element *layout.Layout, err error) bool {
-	v.Unknown = element.Unknown
-	return !element.IsKnown() || v.fail(err)
 }
 
 // string shows the bytes of s from start to end.
@@ -123,137 +100,4 @@ func (m *Mirror) string(v *view, s live.String, start, end uint64) {
 		v.Set(value.Text, string(text))
 		v.Omitted = end - start - uint64(len(text))
 	}
-}
-
-// arraySlice reads a _SliceBuffer: its owner, the address that index 0 would have,
-// its start, and its end doubled.
-func (m *Mirror) arraySlice(v *view, data []byte, element *layout.Layout) {
-	start, end := uint64(pointerIn(data[2*word:])), uint64(pointerIn(data[3*word:]))>>1
-	var err error
-	if start > end {
-		err = fmt.Errorf("its bounds, %d and %d, are out of order", start, end)
-	}
-	if !m.unreadable(v, element, err) {
-		v.Note("count", end-start)
-		v.Note("start_index", start)
-		v.setElements(Place{Address: pointerIn(data[word:]) + memory.Address(start*element.Stride())}, element, end-start)
-	}
-}
-
-func (m *Mirror) hashed(v *view, addr memory.Address, isDictionary bool) {
-	t, err := m.rt.ObjectType(addr)
-	if v.fail(err) {
-		return
-	}
-	var s live.Storage
-	if name := source.StdlibName(t.Tree); name != "__EmptyDictionarySingleton" && name != "__EmptySetSingleton" {
-		if s, err = t.Storage(addr); err == nil && (s.Text != 0 || isDictionary != (len(s.Columns) == 2)) {
-			err = fmt.Errorf("its storage is a %s", t.Name())
-		}
-		if v.fail(err) {
-			return
-		}
-	}
-	v.object = addr
-	if v.setStorage(s); isDictionary {
-		v.Kind = value.Map
-	}
-}
-
-// storageObject shows a collection's storage that is met on its own.
-func (m *Mirror) storageObject(v *view, t *live.Type, addr memory.Address) {
-	s, err := t.Storage(addr)
-	switch {
-	case v.fail(err):
-	case s.Text == 0:
-		v.setStorage(s)
-	default:
-		if text, err := memory.Bytes(m.rt.Memory, s.Text, m.report.RoomFor(s.Count)); !v.fail(err) {
-			v.Set(value.Text, string(text))
-			v.Omitted = s.Count - uint64(len(text))
-		}
-	}
-}
-
-func (v *view) setStorage(s live.Storage) {
-	v.Note("count", s.Count)
-	v.Note("capacity", s.Capacity)
-	if v.Kind, v.count = value.List, s.Count; len(s.Columns) == 2 {
-		v.Kind = value.Map
-	}
-	slot, err := s.Index()
-	if v.fail(err) {
-		v.count = 0
-	}
-	v.part = func(i uint64) (string, Place) {
-		last := s.Columns[len(s.Columns)-1]
-		p := Place{Layout: last.Layout, Address: last.At(slot(i))}
-		if len(s.Columns) == 2 {
-			p.key = &Place{Layout: s.Columns[0].Layout, Address: s.Columns[0].At(slot(i))}
-			return "entry " + strconv.FormatUint(i, 10), p
-		}
-		return value.IndexName(i), p
-	}
-}
-
-// dataGlance is how many bytes are shown of a Data inside another value, which pages of digits would bury.
-const dataGlance = 64
-
-// data shows Foundation's Data in hexadecimal. It goes by the names of private
-// fields, and reports false if they have changed.
-func (m *Mirror) data(v *view, p Place) bool {
-	var failed error
-	at := func(p Place, path string) Place {
-		steps, _ := value.ParsePath(path) // the paths below are valid
-		p, err := m.Follow("Data", p, steps)
-		failed = errors.Join(failed, err)
-		return p
-	}
-	number := func(p Place, path string) uint64 {
-		if p = at(p, path); failed != nil {
-			return 0
-		}
-		data, err := m.bytes(p)
-		failed = err
-		return unsigned(data).Uint64()
-	}
-	if len(p.Layout.Fields) != 1 {
-		return false
-	}
-	representation := p.inner(0, p.Layout.Fields[0].Layout)
-	form := m.open(representation)
-	if form.Kind != value.Variant {
-		return false
-	}
-	var start memory.Address
-	var count uint64
-	switch name := *form.Value.Value; name {
-	case "empty":
-	case "inline":
-		start, count = p.Address, number(representation, ".0.length")
-	case "slice", "large":
-		bounds := ".0.slice"
-		if name == "large" {
-			bounds += ".range"
-		}
-		lower := number(representation, bounds+".lowerBound")
-		count = number(representation, bounds+".upperBound") - lower
-		start = memory.Address(number(representation, ".0.storage._bytes") - number(representation, ".0.storage._offset") + lower)
-	default:
-		return false
-	}
-	if failed != nil {
-		return false
-	}
-	v.Storage = *form.Value.Value
-	v.Note("count", count)
-	shown := count
-	if m.isPart && m.report.Limits.Text != 0 {
-		shown = min(count, dataGlance)
-	}
-	if contents, err := memory.Bytes(m.rt.Memory, start, m.report.RoomFor(shown)); !v.fail(err) {
-		v.Set(value.Scalar, hex.EncodeToString(contents))
-		v.Omitted = count - uint64(len(contents))
-	}
-	return true
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/bonnet/bonnet/heap/graph"
 	"github.com/bonnet/bonnet/memory"
-	"github.com/bonnet/bonnet/process"
 )
 
 // An area is memory that is searched word by word.
@@ -49,22 +48,6 @@ func (h *Heap) looseAreas() (areas []area) {
 		}
 	}
 	return areas
-}
-
-// stackOf returns a thread's stack, and the part that is in use. Above its frames
-// lie its thread-local variables, unless it is the first thread.
-func (h *Heap) stackOf(t *process.Thread) (whole, used span) {
-	const redZone = 128 // that a leaf function may use below the stack pointer
-	m := h.process.MappingAt(t.SP)
-	if _, allocated := h.allocator.RegionAt(t.SP); m == nil || allocated || h.process.ModuleAt(t.SP) != nil {
-		return span{}, span{} // it is searched as what it lies in
-	}
-	whole = span{m.Start, m.End}
-	// The kernel joins a stack to any like mapping above it.
-	if t.SP < t.ThreadPointer && t.ThreadPointer < m.End {
-		whole.end = t.ThreadPointer.Align(word)
-	}
-	return whole, span{max(m.Start+redZone, t.SP&^(word-1)) - redZone, whole.end}
 }
 
 // merged sorts spans, and joins those that overlap.

@@ -321,7 +321,7 @@ func TestLeaksThroughLibraryValues(t *testing.T) {
 	same(t, "a stream's references", []graph.Kind{graph.Strong, graph.Strong, graph.Strong}, pending)
 	same(t, "leaked buffers of Data", 10, lostBuffers)
 
-	h := heap.New("Swift", g.heap)
+	h := must(heap.Open(p, nil))(t)
 	tasks := h.Tasks(0).Groups
 	if len(tasks) != 1 || tasks[0].Count != 10 || !strings.Contains(tasks[0].Closure, "App.Feed") {
 		t.Errorf("want ten tasks that hold an App.Feed, got %+v", tasks)

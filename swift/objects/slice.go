@@ -71,7 +71,8 @@ func measureArraySlice(_ *cursor, value []byte, c *class, buffer memory.Address)
 	}
 	elements, start, end := storage.Columns[0], wordAt(value, 2*word), wordAt(value, 3*word)>>1
 	stride := elements.Layout.Stride()
-	if first := memory.Address(wordAt(value, word) + start*stride); start > end || first < elements.Start || first > elements.At(storage.Count) {
+	first := memory.Address(wordAt(value, word) + start*stride)
+	if start > end || first < elements.Start || first > elements.At(storage.Count) {
 		return 0, 0
 	}
 	return min(end-start, storage.Count) * stride, storage.Count * stride

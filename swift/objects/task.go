@@ -82,31 +82,44 @@ func (f *finder) task(addr memory.Address, names map[memory.Address]string) (tas
 	if header == nil {
 		return task, false
 	}
+	const idShift = 32
 	flags, status := wordAt(header, taskFlagsOffset), wordAt(header, taskStatusOffset)
-	task = graph.Task{ID: flags >> 32, Address: uint64(addr)}
+	task = graph.Task{ID: flags >> idShift, Address: uint64(addr), State: taskState(flags, status)}
+	// A running task's context is in a register, and the one stored is stale.
+	if task.State != "" && status&taskIsRunning == 0 {
+		resume, context := wordAt(header, taskResumeOffset), wordAt(header, taskContextOffset)
+		task.Frames, task.Closure = f.backtrace(memory.Address(resume), memory.Address(context), names)
+	}
+	return task, task.State != ""
+}
+
+// taskState describes a task, or returns "" if it has finished.
+func taskState(flags, status uint64) (state string) {
 	switch {
 	case status&taskIsComplete != 0:
-		return task, false
+		return ""
 	case status&taskIsRunning != 0:
-		task.State = "running" // its context is in a register, and the one stored is stale
-		return task, true
+		return "running"
 	case status&taskIsEnqueued != 0:
-		task.State = "waiting for its executor"
+		state = "waiting for its executor"
 	case status&taskIsWaiting != 0:
-		task.State = "suspended"
+		state = "suspended"
 	default:
-		return task, false
+		return ""
 	}
 	if flags&taskIsAsyncLet != 0 {
-		task.State += ", async let"
+		state += ", async let"
 	} else if flags&taskIsGroupChild != 0 {
-		task.State += ", in a group"
+		state += ", in a group"
 	}
 	if status&taskIsCancelled != 0 {
-		task.State += ", cancelled"
+		state += ", cancelled"
 	}
+	return state
+}
 
-	resume, context := memory.Address(wordAt(header, taskResumeOffset)), memory.Address(wordAt(header, taskContextOffset))
+// backtrace follows a suspended task's contexts out to its closure. Names remembers the frames of all tasks.
+func (f *finder) backtrace(resume, context memory.Address, names map[memory.Address]string) (frames []string, closure string) {
 	// A continuation's own context names the function that the task resumes in.
 	if parent := memory.Address(f.far.word(context)); parent != 0 && resume == memory.Address(f.far.word(context+contextResumeOffset)) {
 		context = parent
@@ -118,16 +131,15 @@ func (f *finder) task(addr memory.Address, names map[memory.Address]string) (tas
 			names[resume] = name
 		}
 		if name != "" {
-			task.Frames = append(task.Frames, name)
+			frames = append(frames, name)
 		}
 		parent := memory.Address(f.far.word(context))
 		if parent == 0 { // the first context returns into the runtime
-			task.Closure = f.captured(f.far.word(context - prefixClosureDistance))
-			break
+			return frames, f.captured(f.far.word(context - prefixClosureDistance))
 		}
 		resume, context = memory.Address(f.far.word(context+contextResumeOffset)), parent
 	}
-	return task, true
+	return frames, ""
 }
 
 // captured names what a closure's context holds, past the contexts that only wrap another closure.
@@ -164,7 +176,7 @@ func (h *Heap) frameName(resume memory.Address) string {
 		number, _, _ = strings.Cut(strings.TrimPrefix(number, "("), ")")
 		return function + "  [part " + number + "]"
 	}
-	return cmp.Or(name, h.placeInModule(resume))
+	return cmp.Or(name, h.process.Place(resume))
 }
 
 // isSpentWorkItem reports whether a block is one that libdispatch once ran a task with.

@@ -14,31 +14,6 @@ import (
 
 const word = memory.WordSize
 
-// A Dump is memory word by word: some blocks, and those that they point at.
-type Dump struct {
-	Blocks  []*Block `json:"blocks"`
-	Omitted int      `json:"omitted"` // blocks that are pointed at, and past a limit
-}
-
-// A Block is one value, object or allocation.
-type Block struct {
-	Address memory.Address `json:"address"`
-	Size    uint64         `json:"size"`
-	Title   string         `json:"title"`
-	Words   []Word         `json:"words"`
-	Omitted uint64         `json:"omitted,omitempty"` // words past the limit
-	Error   string         `json:"error,omitempty"`
-}
-
-// A Word is eight bytes, or what a block has left, and what they are.
-type Word struct {
-	Address memory.Address `json:"address"`
-	Bits    memory.Address `json:"bits"`
-	Field   string         `json:"field,omitempty"`
-	Meaning string         `json:"meaning,omitempty"`
-	Target  memory.Address `json:"target,omitempty"` // the block that it leads to
-}
-
 // A Shape is what a language knows of a block.
 type Shape struct {
 	Address memory.Address
@@ -92,59 +67,6 @@ func (s *Space) ShapeAt(addr memory.Address, limits Limits) Shape {
 		return Shape{Address: addr, Size: size - uint64(addr-start), Title: "heap block" + offsetText(uint64(addr-start))}
 	}
 	return Shape{Address: addr, Size: untypedWords * word, Title: cmp.Or(s.Language.NameAt(addr), "memory")}
-}
-
-// Words returns how many words of one block are read.
-func (l Limits) Words() uint64 { return uint64(Within(l.Elements, MaxValues)) }
-
-// Dump reads the roots and what they point at, nearest first, each block once.
-func (s *Space) Dump(roots []Shape, limits Limits) *Dump {
-	d := &Dump{Blocks: []*Block{}}
-	seen, budget := map[memory.Address]bool{}, limits.Budget()
-	var next []memory.Address
-	var parts []memory.Address
-	readOne := func(shape Shape) {
-		b := s.block(shape, limits.Words())
-		d.Blocks, budget = append(d.Blocks, b), budget-1-len(b.Words)
-		for _, w := range b.Words {
-			switch {
-			case w.Target == 0 || seen[w.Target]:
-			case shape.Notes[uint64(w.Address-b.Address)/word].IsPart && budget > 0:
-				seen[w.Target], parts = true, append(parts, w.Target)
-			default:
-				seen[w.Target], next = true, append(next, w.Target)
-			}
-		}
-	}
-	read := func(shape Shape) {
-		for readOne(shape); len(parts) > 0; parts = parts[1:] {
-			readOne(s.ShapeAt(parts[0], limits))
-		}
-	}
-	for _, root := range roots {
-		seen[root.Address] = true
-	}
-	for i, root := range roots {
-		if budget <= 0 {
-			d.Omitted += len(roots) - i
-			break
-		}
-		read(root)
-	}
-	for range Within(limits.Depth, MaxDepth) {
-		level := next
-		next = nil
-		for i, addr := range level {
-			// One level is a collection of its own, or a wide graph would fill the screen.
-			if budget <= 0 || uint64(i) == limits.Words() {
-				d.Omitted += len(level) - i
-				break
-			}
-			read(s.ShapeAt(addr, limits))
-		}
-	}
-	d.Omitted += len(next)
-	return d
 }
 
 func (s *Space) block(shape Shape, limit uint64) *Block {

@@ -1,0 +1,4 @@
+package heap
+
+// New lets tests describe a heap of their own.
+var New = newHeap
