@@ -70,7 +70,7 @@ var fileCommands = [][]string{
 	{"layout COPY", "layout COPY --expand -n 0"},
 	{"asm COPY FUNCTIONS", "asm COPY -a ADDRESS --bytes"},
 	{"cost COPY", "cost COPY --sites -n 0", "cost COPY --by line"},
-	{"size COPY", "size COPY --by section,symbol -n 0", "size COPY --by type"},
+	{"size COPY", "size COPY --by section,function -n 0", "size COPY --by type"},
 	{"diff SOUND COPY", "diff COPY SOUND -n 0"},
 }
 
