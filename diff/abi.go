@@ -10,37 +10,51 @@ import (
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/names"
+	"github.com/bonnet/bonnet/program"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/metadata"
 	"github.com/bonnet/bonnet/swift/source"
 )
 
+// A location is an address in one of a build's programs.
+type location struct {
+	program *program.Program
+	address memory.Address
+}
+
 // exports are the symbols that other images can bind to.
 type exports struct {
-	byName    map[string]memory.Address
-	addresses map[memory.Address]bool
-	weak      map[string]bool
+	byName map[string]location
+	at     map[location]bool
+	weak   map[string]bool
 
 	// offered is false for an executable. Nothing links against one, so what it
 	// exports is an accident of how it was linked.
 	offered bool
 }
 
-func readExports(img *image.Image) (*exports, error) {
-	e := &exports{byName: map[string]memory.Address{}, addresses: map[memory.Address]bool{}, weak: map[string]bool{}}
-	if e.offered = img.Kind != image.Executable; !e.offered {
+func readExports(programs []*program.Program) (*exports, error) {
+	e := &exports{byName: map[string]location{}, at: map[location]bool{}, weak: map[string]bool{}}
+	if e.offered = programs[0].Image.Kind != image.Executable; !e.offered {
 		return e, nil
 	}
-	symbols, err := img.Symbols()
-	for _, s := range symbols {
-		if s.Exported {
-			e.byName[s.Name], e.addresses[s.Address] = s.Address, true
+	for _, p := range programs {
+		symbols, err := p.Image.Symbols()
+		if err != nil {
+			return nil, err
 		}
-		if s.Exported && s.Weak {
-			e.weak[s.Name] = true
+		for _, s := range symbols {
+			if !s.Exported {
+				continue
+			}
+			at := location{p, s.Address}
+			e.byName[s.Name], e.at[at] = at, true
+			if s.Weak {
+				e.weak[s.Name] = true
+			}
 		}
 	}
-	return e, err
+	return e, nil
 }
 
 // An export is a symbol, with the declaration that it is a part of.
@@ -225,7 +239,8 @@ func foreignExport(name string) export {
 	case "OBJC_CLASS", "OBJC_METACLASS", "OBJC_EHTYPE":
 		e.subject, e.defines = rest, prefix == "OBJC_CLASS"
 		if global, err := demangle.Parse(rest); err == nil {
-			e.subject, e.isPrivate = swiftExport(global).subject, swiftExport(global).isPrivate
+			class := swiftExport(global)
+			e.subject, e.isPrivate = class.subject, class.isPrivate
 			e.spelled = prefix + "_$_" + e.subject
 		}
 	case "OBJC_IVAR":

@@ -6,8 +6,8 @@ import (
 
 	"github.com/bonnet/bonnet/code"
 	"github.com/bonnet/bonnet/image"
-	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/names"
+	"github.com/bonnet/bonnet/program"
 	"github.com/bonnet/bonnet/swift/convention"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/layout"
@@ -26,20 +26,27 @@ const (
 
 // An abiReader works out the exposure of a library's types from what it exports.
 type abiReader struct {
-	image   *image.Image
-	catalog *metadata.Catalog
 	engine  *layout.Engine
 	exports *exports
 
+	public   map[*metadata.Context]bool // Its descriptor is exported.
 	proven   map[*metadata.Context]exposure
 	evolving map[string]bool // The modules that were built with library evolution.
 }
 
-func newABIReader(img *image.Image, catalog *metadata.Catalog, engine *layout.Engine, e *exports) *abiReader {
-	r := &abiReader{image: img, catalog: catalog, engine: engine, exports: e, proven: map[*metadata.Context]exposure{}, evolving: map[string]bool{}}
-	for _, c := range catalog.Protocols {
-		if c.Protocol != nil && c.Protocol.IsResilient {
-			r.prove(c, resilient)
+func newABIReader(programs []*program.Program, engine *layout.Engine, e *exports) *abiReader {
+	r := &abiReader{
+		engine: engine, exports: e,
+		public: map[*metadata.Context]bool{}, proven: map[*metadata.Context]exposure{}, evolving: map[string]bool{},
+	}
+	var types []*metadata.Context
+	for _, p := range programs {
+		types = append(types, p.Swift().Types...)
+		for _, c := range slices.Concat(p.Swift().Types, p.Swift().Protocols) {
+			r.public[c] = e.at[location{p, c.Address}]
+			if c.Protocol != nil && c.Protocol.IsResilient {
+				r.prove(c, resilient)
+			}
 		}
 	}
 	var telling []string
@@ -53,21 +60,21 @@ func newABIReader(img *image.Image, catalog *metadata.Catalog, engine *layout.En
 	for _, name := range telling {
 		r.learnFrom(name)
 	}
-	r.learnFromInterfaces()
+	r.learnFromInterfaces(programs[0].Image, types)
 	return r
 }
 
 // learnFromInterfaces settles the structs that the binary leaves in doubt. An interface
 // may be another build's, so it overrules nothing.
-func (r *abiReader) learnFromInterfaces() {
+func (r *abiReader) learnFromInterfaces(beside *image.Image, types []*metadata.Context) {
 	byModule := map[string]map[string]bool{}
-	for _, c := range r.catalog.Types {
+	for _, c := range types {
 		if c.Kind != metadata.KindStruct || r.exposureOf(c) != maybeFrozen {
 			continue
 		}
 		module := c.Module()
 		if byModule[module] == nil {
-			byModule[module] = frozenTypes(readInterface(r.image, module), module)
+			byModule[module] = frozenTypes(readInterface(beside, module), module)
 		}
 		if frozen, declared := byModule[module][typeName(c.Tree)]; frozen {
 			r.prove(c, fixed)
@@ -89,92 +96,81 @@ func (r *abiReader) learnFrom(symbol string) {
 	if err != nil || len(global.Children) != 1 {
 		return
 	}
-	entity, c := global.Child(0), r.catalog.Declaration(names.OwnerOf(global).Type)
+	at := r.exports.byName[symbol]
+	entity, c := global.Child(0), at.program.Swift().Declaration(names.OwnerOf(global).Type)
 	switch {
 	case c == nil || c.Nominal == nil || r.proven[c] != unseen:
 	case entity.Kind == demangle.EnumCase || entity.Kind == demangle.MethodLookupFunction:
 		r.prove(c, resilient)
 	case entity.Kind == demangle.PropertyDescriptor:
-		if r.describesStorage(r.exports.byName[symbol]) {
+		if describesStorage(at) {
 			r.evolving[c.Module()] = true
 		}
 	// Nothing marks a struct as frozen, but only a frozen one travels in registers.
 	// A generic one never does, nor one whose metadata is completed at run time.
 	case c.Kind == metadata.KindStruct && len(c.Params) == 0 && c.Nominal.Completion == 0:
-		if register := r.addressRegister(global, c); register != code.NoReg {
-			r.prove(c, r.exposureByUse(r.exports.byName[symbol], register))
+		if register := r.addressRegister(at.program.Image.Arch, global, c); register != code.NoReg {
+			r.prove(c, exposureByUse(at, register))
 		}
 	}
 }
 
-// describesStorage reports whether the property descriptor at addr gives the offset of a
+// describesStorage reports whether a property descriptor gives the offset of a
 // struct's field. Without library evolution callers know that, and the descriptor is empty.
-func (r *abiReader) describesStorage(addr memory.Address) bool {
+func describesStorage(descriptor location) bool {
 	// The last byte of the header holds the component's kind: SwiftShims' KeyPath.h.
 	const kindByte, kindMask, structKind = 3, 0x7f, 1
-	header, err := r.image.View(addr)
+	header, err := descriptor.program.Image.View(descriptor.address)
 	return err == nil && len(header) > kindByte && header[kindByte]&kindMask == structKind
 }
 
 // addressRegister returns where an initialiser or the getter of a stored property would
 // be given the address of the struct c. It is NoReg unless that is so only if c is resilient.
-func (r *abiReader) addressRegister(global *demangle.Node, c *metadata.Context) code.Reg {
+func (r *abiReader) addressRegister(arch image.Arch, global *demangle.Node, c *metadata.Context) code.Reg {
 	signature, err := convention.Of(r.engine, global)
 	if err != nil || signature.Result.Layout == nil || signature.Result.Layout.Size == 0 || signature.Result.IsIndirect {
 		return code.NoReg
 	}
-	self, result := code.R13, code.RAX
-	if r.image.Arch == image.ARM64 {
-		self, result = code.X0+20, code.X0+8
-	}
+	self, result := swiftRegisters(arch)
 	entity := global.Child(0)
 	if entity.Kind == demangle.Allocator {
 		return result
 	}
 	name := memberLabel(entity.Child(0))
-	if signature.Self != nil && !signature.Self.IsIndirect && slices.ContainsFunc(c.Nominal.Fields, func(f metadata.Field) bool { return f.Name == name }) {
+	isStored := slices.ContainsFunc(c.Nominal.Fields, func(f metadata.Field) bool { return f.Name == name })
+	if isStored && signature.Self != nil && !signature.Self.IsIndirect {
 		return self
 	}
 	return code.NoReg
 }
 
-// exposureByUse is resilient if the code at addr starts by using the address in
+// exposureByUse is resilient if a function starts by using the address in
 // register, fixed if it loses it, and unseen if it does not plainly do either.
-func (r *abiReader) exposureByUse(addr memory.Address, register code.Reg) exposure {
-	const maxInstructions = 256
-	calleeSaved := register == code.R13 && r.image.Arch == image.AMD64 || register == code.X0+20
-	var in code.Instruction
-	for range maxInstructions {
-		text, err := r.image.View(addr)
-		if err != nil || len(text) == 0 {
-			break
-		}
-		code.Decode(&in, r.image.Arch, text, addr)
-		addr = in.Next()
-		// A prologue saves registers, and on x86-64 pushes rax to align the stack.
-		saves := in.Stores && (in.Writeback != 0 || in.Op == code.StorePair && calleeSaved && in.Mem.Base == code.SP)
-		switch {
-		case in.HasMem && (in.Mem.Base == register || in.Mem.Index == register),
-			!saves && in.Op != code.Other && (in.Src == register || in.Src2 == register):
-			return resilient
-		case in.Op == code.Return, in.Writes.Has(register) && in.Op != code.Other:
-			return fixed
-		case in.Op == code.Jump && in.IsDirect() && !calleeSaved, in.Op == code.Call && !calleeSaved,
-			in.Writes.Has(register), in.Op == code.Branch, in.Op == code.Invalid:
-			return unseen
-		case in.Op == code.Jump && in.IsDirect(): // To a function that it was merged with.
-			addr = in.Target
-		case in.Ends():
-			return unseen
-		}
+func exposureByUse(function location, register code.Reg) exposure {
+	img := function.program.Image
+	self, _ := swiftRegisters(img.Arch)
+	switch code.FateOf(img, function.address, register, register == self) {
+	case code.Used:
+		return resilient
+	case code.Ignored:
+		return fixed
+	default:
+		return unseen
 	}
-	return unseen
+}
+
+// swiftRegisters returns those for the addresses of self and of a result. Calls preserve only the first.
+func swiftRegisters(arch image.Arch) (self, result code.Reg) {
+	if arch == image.ARM64 {
+		return code.X0 + 20, code.X0 + 8
+	}
+	return code.R13, code.RAX
 }
 
 // exposureOf does not allow for the types that hold c.
 func (r *abiReader) exposureOf(c *metadata.Context) exposure {
 	switch {
-	case !r.exports.addresses[c.Address] || c.Module() == metadata.ForeignModule:
+	case !r.public[c] || c.Module() == metadata.ForeignModule:
 		return unseen
 	case r.proven[c] != unseen:
 		return r.proven[c]

@@ -8,7 +8,6 @@ import (
 
 	"github.com/bonnet/bonnet/internal/testenv"
 	"github.com/bonnet/bonnet/internal/testenv/opened"
-	"github.com/bonnet/bonnet/memory"
 )
 
 func TestExportsFoldIntoTheirDeclaration(t *testing.T) {
@@ -36,7 +35,7 @@ func TestExportsFoldIntoTheirDeclaration(t *testing.T) {
 		"_swift_FORCE_LOAD_$_swiftOS_$_K": "",
 	} {
 		var got string
-		for _, e := range (&exports{byName: map[string]memory.Address{symbol: 1}}).missingFrom(&exports{}) {
+		for _, e := range (&exports{byName: map[string]location{symbol: {}}}).missingFrom(&exports{}) {
 			got = e.subject
 		}
 		if got != want {

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -11,9 +12,12 @@ import (
 	"github.com/bonnet/bonnet/program"
 )
 
-// A build is what has been read of one side.
+// A build is one side of a comparison, and what has been read of it.
 type build struct {
-	*program.Program
+	path        string
+	programs    []*program.Program // One, or the objects of an archive.
+	archiveSize int64              // 0 if it is no archive.
+
 	shape *shape
 	costs *costs
 	sizes *sizes
@@ -22,103 +26,108 @@ type build struct {
 // Builds compares the declarations, layouts, hidden costs and sizes of two builds
 // of a program.
 func Builds(before, after *program.Program, opts Options) (*Report, error) {
-	older, newer := &build{Program: before}, &build{Program: after}
-	// Names that only one build has kept would make all its functions look new.
-	inSum := before.Image.Stripped() != after.Image.Stripped()
-	var readers errgroup.Group
-	for _, b := range []*build{older, newer} {
-		if b.Image.Kind == image.DebugFile {
-			return nil, fmt.Errorf("%s: a debug file holds no code; give the program", b.Image.Path)
-		}
-	}
-	for _, b := range []*build{older, newer} {
-		b.read(&readers, func() (err error) { b.costs, err = readCosts(b.Program, inSum); return err })
-		b.read(&readers, func() (err error) { b.shape, err = readShape(b.Program, opts.Search); return err })
-		b.read(&readers, func() (err error) { b.sizes, err = readSizes(b.Program); return err })
-	}
-	if err := readers.Wait(); err != nil {
+	return compareBuilds(buildOf(before), buildOf(after), opts)
+}
+
+// Archives is [Builds] for two static archives, each given as all its objects. It does
+// not matter which object holds what. Either side may be one linked image instead.
+func Archives(before, after []*program.Program, opts Options) (*Report, error) {
+	older, err := archiveOf(before)
+	if err != nil {
 		return nil, err
 	}
+	newer, err := archiveOf(after)
+	if err != nil {
+		return nil, err
+	}
+	return compareBuilds(older, newer, opts)
+}
 
-	r := newReport(before.Image.Path, after.Image.Path)
+func buildOf(p *program.Program) *build {
+	return &build{path: p.Image.Path, programs: []*program.Program{p}}
+}
+
+func archiveOf(objects []*program.Program) (*build, error) {
+	if len(objects) == 0 {
+		return nil, errors.New("there is no image to compare")
+	}
+	first := objects[0].Member
+	for _, p := range objects {
+		switch {
+		case first != nil && p.Member != nil && p.Member.Object != "" && p.Member.Binary == first.Binary:
+		case len(objects) == 1:
+			return buildOf(p), nil
+		default:
+			return nil, fmt.Errorf("%s: the images to compare are not the objects of one archive", p.Image.Path)
+		}
+	}
+	size, err := first.Binary.Entry.Size()
+	return &build{path: first.Binary.Entry.Path(), programs: objects, archiveSize: int64(size)}, err
+}
+
+func compareBuilds(older, newer *build, opts Options) (*Report, error) {
+	if err := readBuilds(older, newer, opts.Search); err != nil {
+		return nil, err
+	}
+	r := newReport(older.path, newer.path)
 	r.Totals = []Count{{Name: totalSize, Unit: InBytes, Old: older.sizes.total, New: newer.sizes.total}}
-	if older.costs.finder.Blind() == "" && newer.costs.finder.Blind() == "" {
+	if older.costs.blind == "" && newer.costs.blind == "" {
 		r.Totals = append(r.Totals, Count{Name: totalScore, Old: older.costs.score, New: newer.costs.score})
 	}
 	if renamed := findRenaming(older.sizes, newer.sizes); renamed != (renaming{}) {
 		renamed.applyTo(older)
 		r.Notes = append(r.Notes, fmt.Sprintf("the module %s is taken to be %s under another name", renamed.to, renamed.from))
 	}
-	var changes [3][]Change
-	newer.read(&readers, func() error { changes[0] = compareShapes(older.shape, newer.shape); return nil })
-	newer.read(&readers, func() error { changes[1] = compareCosts(older.costs, newer.costs); return nil })
-	newer.read(&readers, func() error { changes[2] = compareSizes(older.sizes, newer.sizes); return nil })
-	if err := readers.Wait(); err != nil {
+	var ofShapes, ofCosts, ofSizes []Change
+	var workers errgroup.Group
+	newer.start(&workers, func() error { ofShapes = compareShapes(older.shape, newer.shape); return nil })
+	newer.start(&workers, func() error { ofCosts = compareCosts(older.costs, newer.costs); return nil })
+	newer.start(&workers, func() error { ofSizes = compareSizes(older.sizes, newer.sizes); return nil })
+	if err := workers.Wait(); err != nil {
 		return nil, err
 	}
-	r.Changes = append(r.Changes, slices.Concat(changes[:]...)...)
+	r.Changes = append(r.Changes, slices.Concat(ofShapes, ofCosts, ofSizes)...)
 	r.finish(opts, r.addCaveats(older, newer))
 	return r, nil
 }
 
-// read starts some work on the build's bytes.
-func (b *build) read(readers *errgroup.Group, work func() error) {
-	readers.Go(func() error {
+// readBuilds runs the analyses of both builds side by side.
+func readBuilds(older, newer *build, search program.Search) error {
+	for _, b := range []*build{older, newer} {
+		if b.programs[0].Image.Kind == image.DebugFile {
+			return fmt.Errorf("%s: a debug file holds no code; give the program", b.path)
+		}
+	}
+	// Names that only one build has kept would make all its functions look new.
+	inSum := isStripped(older.programs) != isStripped(newer.programs)
+	var readers errgroup.Group
+	for _, b := range []*build{older, newer} {
+		b.start(&readers, func() (err error) { b.costs, err = readCosts(b.programs, inSum); return err })
+		b.start(&readers, func() (err error) { b.shape, err = readShape(b.programs, search); return err })
+		b.start(&readers, func() (err error) { b.sizes, err = readSizes(b.programs, b.archiveSize); return err })
+	}
+	return readers.Wait()
+}
+
+// start starts some work on the build's bytes.
+func (b *build) start(workers *errgroup.Group, work func() error) {
+	workers.Go(func() error {
 		if err := memory.Guard(work); err != nil {
-			return fmt.Errorf("%s: %w", b.Image.Path, err)
+			return fmt.Errorf("%s: %w", b.path, err)
 		}
 		return nil
 	})
 }
 
-// addCaveats lists what limits the comparison, and returns why each gate may have missed something.
-func (r *Report) addCaveats(older, newer *build) (unseen map[Aspect]string) {
-	unseen = map[Aspect]string{}
-	note := func(text string, hidden ...Aspect) {
-		if !slices.Contains(r.Notes, text) {
-			r.Notes = append(r.Notes, text)
-		}
-		for _, aspect := range hidden {
-			unseen[aspect] = text
-		}
-	}
-	if a, b := older.Image, newer.Image; a.Arch != b.Arch || a.Format != b.Format {
-		note(fmt.Sprintf("the builds are for different targets: %s %s and %s %s", a.Format, a.Arch, b.Format, b.Arch))
-	}
-	if older.sizes.total != newer.sizes.total && older.sizes.sameContents(newer.sizes) {
-		note("the files differ in size only through the paths, names and padding that building leaves in them")
-	}
-	switch {
-	case newer.costs.inSum:
-		note("only one build is stripped, so costs are compared in sum")
-	case older.costs.units[unnamedUnit] != nil || newer.costs.units[unnamedUnit] != nil:
-		if slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Aspect == Cost && c.Subject == unnamedFunctions }) {
-			note("functions without names are compared in sum, so new code among them counts as a regression")
+// isStripped goes by most of the bytes, as a small object that had no local symbol to lose looks stripped.
+func isStripped(programs []*program.Program) bool {
+	balance := 0
+	for _, p := range programs {
+		if p.Image.Stripped() {
+			balance += len(p.Image.Data)
+		} else {
+			balance -= len(p.Image.Data)
 		}
 	}
-	for _, b := range []*build{older, newer} {
-		for _, text := range b.shape.notes {
-			if slices.Contains(older.shape.notes, text) && slices.Contains(newer.shape.notes, text) {
-				note("each build " + text)
-			} else {
-				note(b.Image.Path + " " + text)
-			}
-		}
-		if b.Swift().Legacy() != nil {
-			unseen[Layout] = "the layouts of Swift 4 and earlier are not read"
-		}
-		if why := b.costs.finder.Blind(); why != "" {
-			note(b.Image.Path+": only indirect calls are counted: "+why, Cost)
-		}
-		for _, problem := range slices.Concat(b.Problems(), b.sizes.problems) {
-			r.Problems = append(r.Problems, b.Image.Path+": "+problem)
-		}
-	}
-	slices.Sort(r.Problems)
-	if r.Problems = slices.Compact(r.Problems); len(r.Problems) > 0 {
-		for _, aspect := range []Aspect{ABI, Layout, Cost} {
-			unseen[aspect] = "part of a build is damaged"
-		}
-	}
-	return unseen
+	return balance > 0
 }

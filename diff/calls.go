@@ -5,15 +5,14 @@ import (
 
 	"github.com/bonnet/bonnet/code"
 	"github.com/bonnet/bonnet/code/flow"
-	"github.com/bonnet/bonnet/memory"
 )
 
 // A call is a direct call or jump from one named unit to another.
 type call struct {
-	address memory.Address
-	callee  *unit
-	loops   int
-	isSite  bool // The caller has a site for it already.
+	at     location
+	callee *unit
+	loops  int
+	isSite bool // The caller has a site for it already.
 }
 
 // A callGraph finds the calls of a build's units when they are first asked for.
@@ -25,20 +24,27 @@ type callGraph struct {
 
 func (g *callGraph) callsOf(u *unit) []call {
 	calls, done := g.found[u]
-	if done || u.unitName == unnamedUnit || g.program.IsHaskell() {
+	if done || u.unitName == unnamedUnit {
 		return calls
 	}
-	img := g.program.Image
 	for _, fn := range u.functions {
-		g.flow.Reset(img.Arch, img, code.Append(g.flow.Code[:0], img.Arch, code.Bytes(img, fn), fn.Address))
+		p, img := fn.in.program, fn.in.program.Image
+		if p.IsHaskell() {
+			continue
+		}
+		g.flow.Reset(img.Arch, img, code.Append(g.flow.Code[:0], img.Arch, code.Bytes(img, fn.Function), fn.Address))
 		for i := range g.flow.Code {
 			in := &g.flow.Code[i]
 			if !in.IsDirect() || in.Target >= fn.Address && in.Target < fn.End() {
 				continue
 			}
-			callee := g.at[g.program.Linkage().Callee(in.Target).Address]
+			target := p.Linkage().Callee(in.Target)
+			callee := g.at[location{p, target.Address}]
+			if target.IsImport() {
+				callee = g.linked[target.Symbol]
+			}
 			if callee != nil && callee != u && callee.unitName != unnamedUnit {
-				calls = append(calls, call{in.Address, callee, g.flow.At(i).LoopDepth(), g.finder.IsAllocator(in.Target)})
+				calls = append(calls, call{location{p, in.Address}, callee, g.flow.At(i).LoopDepth(), fn.in.finder.IsAllocator(in.Target)})
 			}
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/bonnet/bonnet/cost"
-	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/sites"
 )
 
@@ -23,7 +22,7 @@ type costSide struct {
 
 // compareCosts returns one change for each declaration whose costs differ.
 func compareCosts(older, newer *costs) []Change {
-	if older.finder.Blind() != newer.finder.Blind() {
+	if older.blind != newer.blind {
 		return nil // What only one side can count would all look new.
 	}
 	matchUnits(older, newer)
@@ -135,21 +134,25 @@ func (s *costSide) blame(c *Change, older *costSide, kind int) {
 	if s.unitName == unnamedUnit {
 		return // Among so many sites, one that reads alike may be any other.
 	}
-	var at memory.Address
-	if site := s.newSite(older, costKinds()[kind].Name); site != nil && s.tally[kind].weighted() > older.tally[kind].weighted() {
-		at, c.Text = site.Address, c.Text+"; "+stableName(site.Text)
+	var at location
+	site := s.newSite(older, costKinds()[kind].Name)
+	if site != nil && s.tally[kind].weighted() > older.tally[kind].weighted() {
+		at, c.Text = site.at, c.Text+"; "+stableName(site.Text)
 	} else if i := slices.IndexFunc(s.charged, func(c call) bool { return c.callee.tally[kind] != depths{} }); i >= 0 {
 		cause, how := s.charged[i], " in a loop"
 		if cause.callee.generic {
 			c.Kind, how = "unspecialised_call", " unspecialised"
 		}
-		at, c.Text = cause.address, c.Text+"; calls "+cause.callee.String()+how
+		at, c.Text = cause.at, c.Text+"; calls "+cause.callee.String()+how
 	}
 	if older.specialisation != "" && s.specialisation == "" {
 		c.Kind, c.Text = "specialisation_lost", "no longer specialised for <"+older.specialisation+">: "+c.Text
 	}
-	for _, addr := range []memory.Address{at, s.functions[0].Address} {
-		if line := cost.PositionAt(s.graph.program, addr); addr != 0 && line != nil {
+	for _, at := range []location{at, s.functions[0].location()} {
+		if at.program == nil {
+			continue
+		}
+		if line := cost.PositionAt(at.program, at.address); line != nil {
 			c.Source = &Position{strings.Clone(line.File), line.Line}
 			return
 		}
@@ -157,7 +160,7 @@ func (s *costSide) blame(c *Change, older *costSide, kind int) {
 }
 
 // newSite returns the deepest site of a kind that the old unit has no match for, or nil.
-func (s *costSide) newSite(older *costSide, kind sites.Kind) (found *sites.Site) {
+func (s *costSide) newSite(older *costSide, kind sites.Kind) (found *locatedSite) {
 	type likeness struct {
 		text  string
 		loops int
@@ -175,11 +178,20 @@ func (s *costSide) newSite(older *costSide, kind sites.Kind) (found *sites.Site)
 	return found
 }
 
-func (s *costSide) sitesOf(kind sites.Kind) (all []sites.Site) {
-	for _, fn := range s.functions {
-		all = s.graph.finder.AppendSites(all, fn)
+type locatedSite struct {
+	sites.Site
+	at location
+}
+
+func (u *unit) sitesOf(kind sites.Kind) (all []locatedSite) {
+	for _, fn := range u.functions {
+		for _, site := range fn.in.finder.AppendSites(nil, fn.Function) {
+			if site.Kind == kind {
+				all = append(all, locatedSite{site, location{fn.in.program, site.Address}})
+			}
+		}
 	}
-	return slices.DeleteFunc(all, func(site sites.Site) bool { return site.Kind != kind })
+	return all
 }
 
 // countChanges returns the kinds that differ, the largest change in score first.
@@ -187,7 +199,9 @@ func countChanges(older, newer *tally) (counts []Count) {
 	weights := map[string]int64{}
 	for i, kind := range costKinds() {
 		if was, is := older[i], newer[i]; was != is {
-			counts = append(counts, Count{Name: string(kind.Name), Old: was.count(), New: is.count(), OldInLoops: was.inLoops(), NewInLoops: is.inLoops()})
+			counts = append(counts, Count{
+				Name: string(kind.Name), Old: was.count(), New: is.count(), OldInLoops: was.inLoops(), NewInLoops: is.inLoops(),
+			})
 			weights[string(kind.Name)] = int64(kind.Weight) * magnitude(is.weighted()-was.weighted())
 		}
 	}

@@ -43,6 +43,8 @@ type declarations struct {
 	list  []*declaration
 	types map[string]bool
 	blind map[blindSpot]bool
+
+	recorded map[string]bool // Of an archive: the types and protocols that some object has the record of.
 }
 
 // wouldShow reports whether the build would tell of d if it had it.
@@ -57,12 +59,37 @@ func (ds *declarations) add(d declaration) {
 	}
 }
 
-func listDeclarations(p *program.Program, report *dump.Report) *declarations {
-	stripped := p.Image.Stripped()
-	ds := &declarations{types: map[string]bool{}, blind: map[blindSpot]bool{
+// listDeclarations returns the union of what the programs declare, given the dump of each.
+func listDeclarations(programs []*program.Program, dumps []*dump.Report) *declarations {
+	stripped := isStripped(programs)
+	ds := &declarations{types: map[string]bool{}, recorded: map[string]bool{}, blind: map[blindSpot]bool{
 		{evidence: fromSymbol}: stripped,
-		{evidence: fromExport}: stripped && p.Image.Kind == image.Executable,
+		{evidence: fromExport}: stripped && programs[0].Image.Kind == image.Executable,
 	}}
+	if len(programs) == 1 {
+		ds.addDump(dumps[0], programs[0].Swift())
+		return ds
+	}
+	for _, report := range dumps {
+		for _, d := range slices.Concat(report.Types, report.Protocols) {
+			ds.recorded[stableName(d.Name)] = true
+		}
+	}
+	// Each object that uses an Objective-C protocol, for one, has a copy of it.
+	seen := map[declaration]bool{}
+	for i, p := range programs {
+		start := len(ds.list)
+		ds.addDump(dumps[i], p.Swift())
+		fresh := slices.DeleteFunc(ds.list[start:], func(d *declaration) bool { return seen[*d] })
+		for _, d := range fresh {
+			seen[*d] = true
+		}
+		ds.list = ds.list[:start+len(fresh)]
+	}
+	return ds
+}
+
+func (ds *declarations) addDump(report *dump.Report, catalog *metadata.Catalog) {
 	for _, module := range report.Modules {
 		for _, m := range module.Globals {
 			ds.addMember(m, module.Name, module.Name, false)
@@ -71,7 +98,7 @@ func listDeclarations(p *program.Program, report *dump.Report) *declarations {
 	for _, d := range slices.Concat(report.Types, report.Protocols, report.Unrecorded, report.Extensions) {
 		// A build has records of whichever C types its code happens to need.
 		if d.Module != metadata.ForeignModule {
-			ds.addSwift(d, p.Swift())
+			ds.addSwift(d, catalog)
 		}
 	}
 	for _, c := range report.Conformances {
@@ -87,7 +114,6 @@ func listDeclarations(p *program.Program, report *dump.Report) *declarations {
 		}
 		ds.add(d)
 	}
-	return ds
 }
 
 func (ds *declarations) addSwift(d *dump.Declaration, catalog *metadata.Catalog) {
@@ -96,7 +122,8 @@ func (ds *declarations) addSwift(d *dump.Declaration, catalog *metadata.Catalog)
 	if d.Address != nil && catalog.Legacy() == nil {
 		context, _ = catalog.Context(*d.Address) // It has been read before.
 	}
-	if d.Kind != dump.Extension {
+	// An object that only adds members to a type does not declare it again.
+	if d.Kind != dump.Extension && (context != nil || !ds.recorded[name]) {
 		t := declaration{noun: "type", isType: true, evidence: fromSymbol}
 		if d.Kind == dump.Protocol {
 			t.noun = dump.Protocol
@@ -227,7 +254,7 @@ func withoutQualifier(text, qualifier string) string {
 
 func (ds *declarations) addConformance(c *dump.Conformance) {
 	owner, protocol := stableName(c.Type), stableName(c.Protocol)
-	if strings.HasPrefix(owner, metadata.ForeignModule+".") && !c.Retroactive && !ds.types[protocol] {
+	if strings.HasPrefix(owner, metadata.ForeignModule+".") && !c.Retroactive && !ds.types[protocol] && !ds.recorded[protocol] {
 		return // The compiler makes these for whichever C types need them.
 	}
 	detail := "unconditional"

@@ -164,9 +164,10 @@ func (g Gate) judgeCosts(r *Report) (tripped bool, reason string) {
 		}
 	}
 	reason = numbered(functions, "function costs", "functions cost") + " more"
-	old := r.total(totalScore).Old
+	total := r.total(totalScore)
+	old := total.Old
 	switch {
-	case functions == 0:
+	case functions == 0, g.Percent && g.Allowance > 0 && total == Count{}: // With no score, there is no share of it.
 		return false, reason
 	case g.Percent:
 		return g.exceeds(score, old), fmt.Sprintf("%s, adding %d to a score of %d%s", reason, score, old, share(score, old))

@@ -74,3 +74,12 @@ func TestSizesComeLastAndByLevel(t *testing.T) {
 		t.Errorf("%s, and %+v", got, r.Rest)
 	}
 }
+
+func TestAShareOfNoScoreIsUnchecked(t *testing.T) {
+	r := &Report{Changes: []Change{{Aspect: Cost, Regression: true, weight: 1, worse: 1}}}
+	for gate, want := range map[Gate]Outcome{{Cost, 5, true}: Unchecked, {Cost, 0, true}: Tripped, {Cost, 0, false}: Tripped} {
+		if got := gate.judge(r, "only indirect calls are counted"); got.Outcome != want {
+			t.Errorf("%v: %+v, want %s", gate, got, want)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"slices"
 
@@ -61,27 +62,31 @@ type slot struct {
 	hasDefault bool
 }
 
-func (s *shape) readSwiftLayouts(p *program.Program, search program.Search) (err error) {
-	catalog := p.Swift()
-	if catalog.Legacy() != nil {
+func (s *shape) readSwiftLayouts(programs []*program.Program, search program.Search) (err error) {
+	if s.isLegacy = slices.ContainsFunc(programs, func(p *program.Program) bool { return p.Swift().Legacy() != nil }); s.isLegacy {
 		s.note("was built by Swift 4 or earlier: the layouts of its Swift types are not compared")
 		return nil
 	}
-	if len(catalog.Types)+len(catalog.Protocols) == 0 {
+	records := swiftRecords(programs)
+	if len(records) == 0 {
 		return nil
 	}
-	engine := p.Layouts(search)
+	engine := programs[0].Layouts(search, programs[1:]...)
 	defer func() { err = errors.Join(err, engine.Close()) }()
 	engine.Preload()
 
-	abi := newABIReader(p.Image, catalog, engine.Engine, s.exports)
+	abi := newABIReader(programs, engine.Engine, s.exports)
 	held := embedding{types: map[*metadata.Context]*typeLayout{}, resilient: map[*layout.Layout]bool{}}
 	fixedLayouts, unsized := map[*typeLayout]*layout.Layout{}, 0
-	for _, c := range slices.Concat(catalog.Types, catalog.Protocols) {
+	for _, record := range records {
+		c := record.context
 		if held.types[c] != nil {
 			continue
 		}
-		t := &typeLayout{name: typeName(c.Tree), kind: c.Kind, slots: slotsOf(c, catalog), exposure: abi.exposureOf(c), isProven: abi.proven[c] != unseen}
+		t := &typeLayout{
+			name: typeName(c.Tree), kind: c.Kind, slots: slotsOf(c, record.catalog),
+			exposure: abi.exposureOf(c), isProven: abi.proven[c] != unseen,
+		}
 		held.types[c], s.types = t, append(s.types, t)
 		if c.Nominal == nil {
 			continue
@@ -100,6 +105,29 @@ func (s *shape) readSwiftLayouts(p *program.Program, search program.Search) (err
 		s.note("has Swift types whose size is unknown (%d), so only the order of their fields is compared; `bonnet layout` says why", unsized)
 	}
 	return nil
+}
+
+// A swiftRecord is a type or a protocol, with the catalog that it is from.
+type swiftRecord struct {
+	context *metadata.Context
+	catalog *metadata.Catalog
+}
+
+// swiftRecords takes a C type from the first program that has it, as each object that uses one has a copy.
+func swiftRecords(programs []*program.Program) (records []swiftRecord) {
+	foreign := map[string]*program.Program{}
+	for _, p := range programs {
+		for _, c := range slices.Concat(p.Swift().Types, p.Swift().Protocols) {
+			if c.Module() == metadata.ForeignModule {
+				name := typeName(c.Tree)
+				if foreign[name] = cmp.Or(foreign[name], p); foreign[name] != p {
+					continue
+				}
+			}
+			records = append(records, swiftRecord{c, p.Swift()})
+		}
+	}
+	return records
 }
 
 // layOut fills in t from the layout of c, which it returns.

@@ -93,7 +93,7 @@ func (p *layoutPair) add(kind string, regression bool, needs dependence, format 
 }
 
 func (c *Change) measure(older, newer int64) {
-	c.Old, c.New, c.weight = &older, &newer, max(newer-older, older-newer)
+	c.Old, c.New, c.weight = &older, &newer, magnitude(newer-older)
 }
 
 func (p *layoutPair) compare() {
@@ -131,8 +131,9 @@ func (p *layoutPair) compareSizes() {
 		}
 		p.add("size_"+kind, *newer.size > *older.size, needsFigures, "%s", text).measure(*older.size, *newer.size)
 	} else if restrided {
-		kind, text := growth(older.copying.stride, newer.copying.stride)
-		p.add("stride_"+kind, newer.copying.stride > older.copying.stride, needsFigures, "its stride %s", text).measure(older.copying.stride, newer.copying.stride)
+		was, is := older.copying.stride, newer.copying.stride
+		kind, text := growth(was, is)
+		p.add("stride_"+kind, is > was, needsFigures, "its stride %s", text).measure(was, is)
 	}
 }
 
@@ -149,7 +150,8 @@ func (p *layoutPair) compareCopying() {
 		return
 	}
 	if older.alignment != newer.alignment && len(p.changes) == 0 {
-		p.add("alignment_changed", false, needsFigures, "its alignment went from %d to %d", older.alignment, newer.alignment).measure(older.alignment, newer.alignment)
+		p.add("alignment_changed", false, needsFigures, "its alignment went from %d to %d", older.alignment, newer.alignment).
+			measure(older.alignment, newer.alignment)
 	}
 	if newer.isBoxed && !older.isBoxed {
 		p.add("boxed", true, needsFigures, "no longer fits inline in an existential")
@@ -162,7 +164,8 @@ func (p *layoutPair) compareCopying() {
 	case newer.isTrivial && !older.isTrivial:
 		p.add("now_trivial", false, needsFigures, "is now trivially copyable")
 	case older.retains >= 0 && newer.retains >= 0 && older.retains != newer.retains:
-		p.add("retains_changed", newer.retains > older.retains, needsNothing, "the retains of a copy went from %d to %d", older.retains, newer.retains).measure(older.retains, newer.retains)
+		p.add("retains_changed", newer.retains > older.retains, needsNothing, "the retains of a copy went from %d to %d", older.retains, newer.retains).
+			measure(older.retains, newer.retains)
 	}
 }
 

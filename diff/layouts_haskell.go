@@ -7,22 +7,28 @@ import (
 	"github.com/bonnet/bonnet/ghc"
 )
 
+// A constructor is one of Haskell's.
+type constructor struct {
+	*dump.Constructor
+	isExported bool
+}
+
 // compareConstructors compares the closures of Haskell's constructors, which GHC
 // compiles into every module that can see them.
-func compareConstructors(older, newer *shape) (changes []Change) {
-	byName := matcher[dump.Constructor]{
-		key: func(c *dump.Constructor) string {
+func compareConstructors(older, newer []*constructor) (changes []Change) {
+	byName := matcher[constructor]{
+		key: func(c *constructor) string {
 			name, _ := ghc.SplitUnit(c.Package)
 			return name + ":" + c.Name
 		},
-		content: func(c *dump.Constructor) string { return fmt.Sprint(c.Tag, c.Pointers, c.NonPointers) },
+		content: func(c *constructor) string { return fmt.Sprint(c.Tag, c.Pointers, c.NonPointers) },
 	}
-	byName.match(older.constructors, newer.constructors, func(was, is *dump.Constructor) {
+	byName.match(older, newer, func(was, is *constructor) {
 		if was == nil || is == nil {
 			return
 		}
 		add := func(kind, text string, regression bool, from, to int64) {
-			c := Change{Aspect: Layout, Kind: kind, Subject: is.Name, Text: text, Regression: regression, Breaks: older.exports.addresses[was.Address]}
+			c := Change{Aspect: Layout, Kind: kind, Subject: is.Name, Text: text, Regression: regression, Breaks: was.isExported}
 			c.measure(from, to)
 			changes = append(changes, c)
 		}

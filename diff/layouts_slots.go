@@ -103,12 +103,13 @@ func (p *layoutPair) compareRequirements(oldIndex map[string]slot, oldNamed bool
 			added = append(added, s.label())
 		}
 	}
-	older, newer := int64(len(p.older.slots)), int64(len(p.newer.slots))
+	older, newer := len(p.older.slots), len(p.newer.slots)
+	was, is := len(needed(p.older.slots)), len(needed(p.newer.slots))
 	switch {
 	case added != nil:
 		p.add("requirement_added", true, needsName, "conformers must now supply %s", listSome(added)).Aspect = ABI
-	case len(needed(p.newer.slots)) > len(needed(p.older.slots)):
-		p.add("requirement_added", true, needsName, "conformers must now supply %d entries of a witness table, not %d", len(needed(p.newer.slots)), len(needed(p.older.slots))).Aspect = ABI
+	case is > was:
+		p.add("requirement_added", true, needsName, "conformers must now supply %d entries of a witness table, not %d", is, was).Aspect = ABI
 	case newer < older && p.older.exposure == fixed:
 		p.add("requirement_removed", true, needsName, "its witness table went from %d to %d entries", older, newer).Aspect = ABI
 	}

@@ -28,7 +28,7 @@ func kit(base testenv.Fixture, evolution bool) (older, newer testenv.Fixture) {
 
 func shapeAt(t testing.TB, path string) *shape {
 	t.Helper()
-	s, err := readShape(opened.Program(t, path), program.Search{})
+	s, err := readShape([]*program.Program{opened.Program(t, path)}, program.Search{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,6 +3,8 @@ package diff
 import (
 	"fmt"
 	"slices"
+
+	"github.com/bonnet/bonnet/sites"
 )
 
 // Profiles compares the counts of two runs, by type and by site. Types and functions
@@ -47,14 +49,15 @@ func (r *Report) addProfileChange(key profileKey, counts []Count, line *Position
 	if key.site != "" {
 		c.Kind, c.Subject = "site", key.typeName+" in "+key.site
 	}
-	// An allocation weighs five retains, as in package cost. Bytes only break a tie.
+	// An allocation weighs as many retains as it does in package cost. Bytes only break a tie.
+	allocation := float64(costKinds()[kindIndex(sites.Alloc)].Weight) / float64(costKinds()[kindIndex(sites.Retain)].Weight)
 	var net, bytes float64
 	for _, count := range counts {
 		switch growth := float64(count.Growth()); {
 		case count.Unit != "":
 			bytes += growth
 		case count.Name == "allocations":
-			net += 5 * growth
+			net += allocation * growth
 		default:
 			net += growth
 		}

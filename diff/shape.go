@@ -11,49 +11,55 @@ import (
 	"github.com/bonnet/bonnet/program"
 )
 
-// A shape is what one build declares, exports and lays out. It borrows from the program.
+// A shape is what one build declares, exports and lays out. It borrows from the programs.
 type shape struct {
 	declarations *declarations
 	exports      *exports
 	types        []*typeLayout
-	constructors []*dump.Constructor
+	constructors []*constructor
 
-	notes []string // What this build cannot tell, each as a sentence without its subject.
+	isLegacy bool     // Swift 4 or earlier built it.
+	notes    []string // What this build cannot tell, each as a sentence without its subject.
 }
 
-// readShape reads the shape of p, looking in search for the libraries that its layouts depend on.
-func readShape(p *program.Program, search program.Search) (*shape, error) {
+// readShape reads the shape of a program, or of the objects of one archive. It looks
+// in search for the libraries that their layouts depend on.
+func readShape(programs []*program.Program, search program.Search) (*shape, error) {
 	s := &shape{}
-	var report *dump.Report
+	dumps := make([]*dump.Report, len(programs))
 	var workers errgroup.Group
 	workers.Go(func() error {
 		return memory.Guard(func() (err error) {
-			if report, err = dump.Declarations(p, dump.Options{}); err == nil {
-				s.declarations = listDeclarations(p, report)
+			for i, p := range programs {
+				if dumps[i], err = dump.Declarations(p, dump.Options{}); err != nil {
+					return err
+				}
 			}
-			return err
+			s.declarations = listDeclarations(programs, dumps)
+			return nil
 		})
 	})
 	workers.Go(func() error {
 		return memory.Guard(func() (err error) {
-			if s.exports, err = readExports(p.Image); err != nil {
+			if s.exports, err = readExports(programs); err != nil {
 				return err
 			}
-			return s.readSwiftLayouts(p, search)
+			return s.readSwiftLayouts(programs, search)
 		})
 	})
 	if err := workers.Wait(); err != nil {
 		return nil, err
 	}
-	err := memory.Guard(func() error {
-		s.types = append(s.types, objcLayouts(report)...)
-		s.constructors = report.Constructors
-		if p.Image.Stripped() && len(p.Swift().Types) > 0 {
-			s.note("is stripped: a Swift member whose name it has lost counts as neither added nor removed")
+	for i, p := range programs {
+		s.types = append(s.types, objcLayouts(dumps[i])...)
+		for _, c := range dumps[i].Constructors {
+			s.constructors = append(s.constructors, &constructor{c, s.exports.at[location{p, c.Address}]})
 		}
-		return nil
-	})
-	return s, err
+	}
+	if isStripped(programs) && slices.ContainsFunc(programs, func(p *program.Program) bool { return len(p.Swift().Types) > 0 }) {
+		s.note("is stripped: a Swift member whose name it has lost counts as neither added nor removed")
+	}
+	return s, nil
 }
 
 func (s *shape) note(format string, args ...any) {
@@ -65,7 +71,7 @@ func compareShapes(older, newer *shape) []Change {
 	return slices.Concat(
 		compareExports(older.exports, newer.exports),
 		compareLayouts(older.types, newer.types),
-		compareConstructors(older, newer),
+		compareConstructors(older.constructors, newer.constructors),
 		compareDeclarations(older.declarations, newer.declarations),
 	)
 }

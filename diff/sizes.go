@@ -12,9 +12,8 @@ import (
 
 // sizes holds where the bytes of one build went.
 type sizes struct {
-	total    int64
-	owners   map[sizeOwner]int64
-	problems []string
+	total  int64
+	owners map[sizeOwner]int64
 
 	sections  map[string]int64 // The size of each, or 0 if it holds paths.
 	pathBytes int64            // Of all that holds paths.
@@ -57,20 +56,32 @@ func (o sizeOwner) level() sizeLevel {
 // isUnowned reports whether a row stands for the bytes that have no owner at its level.
 func isUnowned(name string) bool { return name == "" || name[0] == '[' || namesAnAddress(name) }
 
-func readSizes(p *program.Program) (*sizes, error) {
+// readSizes is given the size of the archive that holds the programs, or 0.
+func readSizes(programs []*program.Program, archiveSize int64) (*sizes, error) {
+	s := &sizes{owners: map[sizeOwner]int64{}, sections: map[string]int64{}}
+	for _, p := range programs {
+		if err := s.add(p); err != nil {
+			return nil, err
+		}
+	}
+	if archiveSize > s.total {
+		s.owners[sizeOwner{size.ByModule, "[rest of the archive]"}], s.total = archiveSize-s.total, archiveSize
+	}
+	return s, nil
+}
+
+func (s *sizes) add(p *program.Program) error {
 	levels := []size.Key{size.ByModule, size.ByType, size.ByFunction}
 	report, err := size.Measure(p, size.Options{By: levels})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	symbols, err := p.Image.Symbols()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	s := &sizes{
-		total: int64(report.Total.File), owners: map[sizeOwner]int64{}, problems: report.Problems,
-		sections: map[string]int64{}, symbols: len(symbols),
-	}
+	s.total += int64(report.Total.File)
+	s.symbols += len(symbols)
 	s.addRows(report.Rows, levels)
 	for _, section := range p.Image.Sections {
 		name := section.Segment + "," + section.Name
@@ -89,7 +100,7 @@ func readSizes(p *program.Program) (*sizes, error) {
 			s.pathBytes += int64(segment.FileSize)
 		}
 	}
-	return s, nil
+	return nil
 }
 
 func (s *sizes) addRows(rows []*size.Row, levels []size.Key) {

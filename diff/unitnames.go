@@ -158,8 +158,9 @@ func withoutVariant(symbol string) string {
 	if outer, _, isBlock := strings.Cut(symbol, "_block_invoke"); isBlock {
 		symbol = strings.TrimLeft(strings.TrimPrefix(outer, "__"), "0123456789")
 	}
-	if dot := strings.IndexByte(symbol, '.'); dot > 0 && names.LanguageOf(symbol) != names.Rust {
-		return symbol[:dot]
+	method := strings.LastIndexByte(symbol, ']') + 1 // A selector may hold a dot, as .cxx_destruct does.
+	if dot := strings.IndexByte(symbol[method:], '.'); dot >= 0 && method+dot > 0 && names.LanguageOf(symbol) != names.Rust {
+		return symbol[:method+dot]
 	}
 	return symbol
 }

@@ -19,7 +19,7 @@ import (
 // lands in is up to the optimiser, and their numbers shift with every edit.
 type unit struct {
 	unitName
-	functions []image.Function
+	functions []function
 	size      uint64
 	tally     tally
 	heapBytes int64 // The sum of a Haskell function's heap checks.
@@ -27,18 +27,31 @@ type unit struct {
 	twin      *unit // The same in the other build; nil if there is none.
 }
 
-// costs holds the hidden costs of one build.
-type costs struct {
+// A function is one of a build's.
+type function struct {
+	image.Function
+	in *codeReader
+}
+
+// A codeReader finds the names and the sites of one program's functions.
+type codeReader struct {
 	program *program.Program
 	table   *program.Table
 	finder  *sites.Finder
-	inSum   bool // All its functions count as unnamed.
+}
+
+// costs holds the hidden costs of one build.
+type costs struct {
+	inSum bool   // All its functions count as unnamed.
+	blind string // Why calls to the runtime cannot be seen, or "".
 	// renaming has been applied to the names of the units.
 	renaming renaming
 
 	units map[unitName]*unit
-	at    map[memory.Address]*unit // By the start of each function.
-	score int64
+	at    map[location]*unit // By the start of each function.
+	// linked has the functions of an archive's objects by their symbols, as the linker would find them.
+	linked map[string]*unit
+	score  int64
 }
 
 // A measured function is one that is not yet part of a unit.
@@ -49,30 +62,66 @@ type measured struct {
 	generic   bool
 }
 
-func readCosts(p *program.Program, inSum bool) (c *costs, err error) {
-	c = &costs{program: p, inSum: inSum}
-	if c.table, err = p.Table(); err != nil {
-		return nil, err
+func readCosts(programs []*program.Program, inSum bool) (*costs, error) {
+	c := &costs{inSum: inSum, units: map[unitName]*unit{}, at: map[location]*unit{}}
+	if len(programs) > 1 {
+		c.linked = map[string]*unit{}
 	}
-	functions, err := p.Functions()
-	if err != nil {
-		return nil, err
-	}
-	if c.finder, err = sites.NewFinder(p); err != nil {
-		return nil, err
-	}
-	all, err := c.measureAll(functions)
-	if err != nil {
-		return nil, err
-	}
-	c.units, c.at = make(map[unitName]*unit, len(all)/2), make(map[memory.Address]*unit, len(all))
-	for i := range all {
-		c.add(functions[i], &all[i])
+	for _, p := range programs {
+		if err := c.addProgram(p); err != nil {
+			return nil, err
+		}
 	}
 	return c, nil
 }
 
-func (c *costs) measureAll(functions []image.Function) ([]measured, error) {
+func (c *costs) addProgram(p *program.Program) (err error) {
+	r := &codeReader{program: p}
+	if r.table, err = p.Table(); err != nil {
+		return err
+	}
+	functions, err := p.Functions()
+	if err != nil {
+		return err
+	}
+	if r.finder, err = sites.NewFinder(p); err != nil {
+		return err
+	}
+	all, err := r.measureAll(functions, c.inSum)
+	if err != nil {
+		return err
+	}
+	c.blind = cmp.Or(c.blind, r.finder.Blind())
+	for i := range all {
+		if fn := (function{functions[i], r}); c.linked == nil {
+			c.add(fn, &all[i])
+		} else {
+			c.link(fn, &all[i])
+		}
+	}
+	return nil
+}
+
+// link adds a function of an archive. Like the linker, it keeps one copy of a weak
+// definition, such as a specialisation that several objects have.
+func (c *costs) link(fn function, m *measured) {
+	symbols, at := fn.symbols(), fn.location()
+	if len(symbols) > 0 && symbols[0].Weak && c.linked[symbols[0].Name] != nil {
+		c.at[at] = c.linked[symbols[0].Name]
+		return
+	}
+	c.add(fn, m)
+	for _, symbol := range symbols {
+		if symbol.Name != "" && (symbol.Exported || c.linked[symbol.Name] == nil) {
+			c.linked[symbol.Name] = c.at[at]
+		}
+	}
+}
+
+func (fn function) location() location        { return location{fn.in.program, fn.Address} }
+func (fn function) symbols() []program.Symbol { return fn.in.table.StartingAt(fn.Address) }
+
+func (r *codeReader) measureAll(functions []image.Function, inSum bool) ([]measured, error) {
 	const batch = 64
 	all := make([]measured, len(functions))
 	var next atomic.Int64
@@ -80,7 +129,7 @@ func (c *costs) measureAll(functions []image.Function) ([]measured, error) {
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() error {
 			return memory.Guard(func() error {
-				w := measurer{costs: c}
+				w := measurer{codeReader: r, inSum: inSum}
 				for end := int(next.Add(batch)); end-batch < len(all); end = int(next.Add(batch)) {
 					for i := end - batch; i < min(end, len(all)); i++ {
 						w.measure(&all[i], functions[i])
@@ -95,7 +144,8 @@ func (c *costs) measureAll(functions []image.Function) ([]measured, error) {
 
 // A measurer holds the memory that one goroutine reuses.
 type measurer struct {
-	*costs
+	*codeReader
+	inSum bool
 	namer namer
 	sites []sites.Site
 }
@@ -118,7 +168,9 @@ func (w *measurer) measure(m *measured, fn image.Function) {
 		m.names = []unitName{unnamedUnit}
 		return
 	}
-	usesTables := slices.ContainsFunc(w.sites, func(s sites.Site) bool { return s.Kind == sites.WitnessCall || s.Kind == sites.ValueWitness })
+	usesTables := slices.ContainsFunc(w.sites, func(s sites.Site) bool {
+		return s.Kind == sites.WitnessCall || s.Kind == sites.ValueWitness
+	})
 	for _, symbol := range symbols {
 		if name, tree := w.namer.unitOf(symbol); w.program.IsUserCode(symbol.Name, tree) {
 			m.names = append(m.names, name)
@@ -128,7 +180,7 @@ func (w *measurer) measure(m *measured, fn image.Function) {
 	slices.SortFunc(m.names, unitName.compare)
 }
 
-func (c *costs) add(fn image.Function, m *measured) {
+func (c *costs) add(fn function, m *measured) {
 	own := tallyOf(m.sites)
 	for i, name := range m.names {
 		u := c.units[name]
@@ -141,7 +193,7 @@ func (c *costs) add(fn image.Function, m *measured) {
 		u.heapBytes += m.heapBytes
 		u.generic = u.generic || m.generic
 		if i == 0 {
-			c.at[fn.Address] = u
+			c.at[fn.location()] = u
 			c.score += own.score()
 		}
 	}
@@ -172,7 +224,7 @@ func (c *costs) unmatched() map[string][]*unit {
 		if u.twin != nil {
 			continue
 		}
-		for _, symbol := range c.table.StartingAt(u.functions[0].Address) {
+		for _, symbol := range u.functions[0].symbols() {
 			if name, tree := n.unitOf(symbol); c.renaming.unitName(name) == u.unitName && tree != nil {
 				bare := c.renaming.apply(bareName(tree))
 				byName[bare] = append(byName[bare], u)

@@ -2,6 +2,7 @@ package program
 
 import (
 	"errors"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -28,15 +29,17 @@ type Layouts struct {
 	loading errgroup.Group
 }
 
-// Layouts returns an engine for p's types. The caller closes it, before p.
-func (p *Program) Layouts(search Search) *Layouts {
+// Layouts returns an engine for the types of p, and of any objects that are to be
+// linked with it. The caller closes it, before them.
+func (p *Program) Layouts(search Search, objects ...*Program) *Layouts {
 	l := new(Layouts)
 	target := layout.TargetOf(p.Image)
 	if l.Frozen = frozen.Linux(); target.ObjC {
 		l.Frozen = frozen.Apple()
 	}
+	own := append([]*Program{p}, objects...)
 	fromObjC := newObjCLibrary(func() []*Program {
-		programs := []*Program{p}
+		programs := slices.Clone(own)
 		for _, library := range l.open(p, search) {
 			if library.Program != nil {
 				programs = append(programs, library.Program)
@@ -45,8 +48,10 @@ func (p *Program) Layouts(search Search) *Layouts {
 		return programs
 	})
 	l.Engine = layout.NewEngine(target, func(yield func(layout.Library) bool) {
-		if !yield(p.Swift()) {
-			return
+		for _, program := range own {
+			if !yield(program.Swift()) {
+				return
+			}
 		}
 		for _, library := range l.open(p, search) {
 			if library.Program != nil && !yield(library.Program.Swift()) {

@@ -23,6 +23,8 @@ type diffCommand struct {
 	failOn          []string
 	markdown, sarif bool
 	options         diff.Options
+
+	builds [2]openBuild // The report borrows names from these, so they stay open until it is written.
 }
 
 func newDiffCommand() *cobra.Command {
@@ -65,6 +67,8 @@ A gate that could not see everything exits with 3.`,
 }
 
 func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
+	defer c.builds[0].close()
+	defer c.builds[1].close()
 	if err := c.plan(args, cmd.Flags().Changed); err != nil {
 		return usageError(cmd, "%v", err)
 	}
@@ -98,7 +102,7 @@ func (c *diffCommand) plan(args []string, given func(flag string) bool) (err err
 	case len(args) != 2:
 		return fmt.Errorf("diff takes OLD and NEW, and got %d", len(args))
 	case c.in.all:
-		return errors.New("diff compares one image at a time; choose it with --image")
+		return errors.New("diff compares one binary or archive at a time; choose it with --image")
 	case given("fail-on") && len(c.failOn) == 0: // As from a variable that is not set.
 		return errors.New("--fail-on needs one or more of abi, layout, cost and size")
 	}
@@ -131,10 +135,9 @@ func (c *diffCommand) compareProfiles(paths []string) (*diff.Report, error) {
 func (c *diffCommand) compareBuilds(paths []string) (*diff.Report, error) {
 	inputs := [2]input{c.in, c.in}
 	inputs[0].debugFile = c.oldDebugFile
-	var builds [2]openBuild
+	builds := &c.builds
 	var openers errgroup.Group
 	for i, path := range paths {
-		defer builds[i].close()
 		open := func() error { return memory.Guard(func() error { return builds[i].open(&inputs[i], path, &c.out) }) }
 		if compiler.IsSource(path) { // Only compiling is slow, and the rest should warn in order.
 			openers.Go(open)
@@ -145,30 +148,46 @@ func (c *diffCommand) compareBuilds(paths []string) (*diff.Report, error) {
 	if err := openers.Wait(); err != nil {
 		return nil, err
 	}
-	return diff.Builds(builds[0].program, builds[1].program, c.options)
+	if builds[0].isArchive() || builds[1].isArchive() {
+		return diff.Archives(builds[0].programs, builds[1].programs, c.options)
+	}
+	return diff.Builds(builds[0].programs[0], builds[1].programs[0], c.options)
 }
 
-// An openBuild is the one image of a FILE that is to be compared.
+// An openBuild is what is to be compared of a FILE: one image, or the objects of an archive.
 type openBuild struct {
-	images  *selection
-	program *program.Program
+	images   *selection // nil for a source file.
+	programs []*program.Program
 }
 
+// open fails if any object cannot be read, as all that it holds would seem to have gone.
 func (b *openBuild) open(in *input, path string, out *output) (err error) {
 	if compiler.IsSource(path) {
-		b.program, err = in.compile(path)
+		p, err := in.compile(path)
+		if err == nil {
+			b.programs = append(b.programs, p)
+		}
 		return err
 	}
-	if b.program, b.images, err = in.openOne(path); err != nil {
+	if b.images, err = in.selectImages(path); err != nil {
 		return err
+	}
+	for _, m := range b.images.members {
+		p, err := b.images.open(m)
+		if err != nil {
+			return err
+		}
+		b.programs = append(b.programs, p)
 	}
 	return out.spareImages(b.images)
 }
 
+func (b *openBuild) isArchive() bool { return b.images != nil && b.images.several }
+
 func (b *openBuild) close() {
-	// Nothing was written to either, so closing has nothing to report.
-	if b.program != nil {
-		_ = b.program.Close()
+	// Nothing was written to any, so closing has nothing to report.
+	for _, p := range b.programs {
+		_ = p.Close()
 	}
 	if b.images != nil {
 		_ = b.images.Close()
