@@ -188,6 +188,7 @@ func (m *module) scopeIn(tree *demangle.Node, c *metadata.Context) source.Scope 
 	return scope
 }
 
+// genericNames spells the generic parameters in scope, so that an excerpt does not link them.
 func genericNames(scope *source.Scope) []string {
 	const most = 256
 	spelled := slices.Clip(scope.Params)
@@ -227,7 +228,8 @@ func (b *builder) extension(module string, extended *declaration, tree *demangle
 			Declaration: Declaration{Name: b.name(tree), Kind: Extension, Module: module},
 			tree:        tree, scope: scope, where: where, sortKey: b.spend(metadata.Path(tree)),
 		}
-		if d.generics = genericNames(&scope); extended != nil {
+		d.generics = genericNames(&scope)
+		if extended != nil {
 			d.Extended = &extended.Declaration
 		}
 		b.extensions[key] = d

@@ -37,7 +37,8 @@ func TestDamagedMetadata(t *testing.T) {
 		img := opened.Program(t, testenv.Build(t, declarationsFixture(target))).Image
 		var sections []*image.Section
 		for _, s := range img.Sections {
-			if s.FileSize > 0 && (strings.Contains(s.Name, "swift") || strings.Contains(s.Name, "const") || s.Name == ".rodata" || s.Name == ".strtab") {
+			isMetadata := strings.Contains(s.Name, "swift") || strings.Contains(s.Name, "const")
+			if s.FileSize > 0 && (isMetadata || s.Name == ".rodata" || s.Name == ".strtab") {
 				sections = append(sections, s)
 			}
 		}

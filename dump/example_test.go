@@ -17,7 +17,10 @@ func ExampleDeclarations() {
 	}
 	defer p.Close()
 
-	report, _ := dump.Declarations(p, dump.Options{Type: regexp.MustCompile(`Discount$`)})
+	report, err := dump.Declarations(p, dump.Options{Type: regexp.MustCompile(`Discount$`)})
+	if err != nil {
+		log.Fatal(err)
+	}
 	for _, t := range report.Types {
 		fmt.Println(t.Source)
 		for _, field := range t.Fields {
@@ -29,4 +32,21 @@ func ExampleDeclarations() {
 	// - case percent(Int)
 	// - indirect case both(Discount, Discount)
 	// - case none
+}
+
+func ExampleIndex() {
+	p, err := program.Open("../examples/shop-stripped", image.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer p.Close()
+
+	index, err := dump.NewIndex(p)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, entry := range index.List(nil, "price").Entries {
+		fmt.Println(entry.Kind, entry.Name, index.Excerpt(entry.Name).Conformers)
+	}
+	// Output: protocol Shop.Priced [Shop.Item]
 }

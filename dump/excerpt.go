@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bonnet/bonnet/ghc"
 	"github.com/bonnet/bonnet/swift/metadata"
 )
 
@@ -44,6 +43,9 @@ type Excerpt struct {
 	open     []opening         // the declarations around the last line, the outermost first
 }
 
+// IsEmpty reports whether the program neither declares the name nor derives a type from it.
+func (e *Excerpt) IsEmpty() bool { return e.Entry == nil && len(e.Conformers)+len(e.Subclasses) == 0 }
+
 // Excerpt returns the declaration of a name that [Index.List] gives, or of a Haskell
 // type, with its extensions and categories.
 func (x *Index) Excerpt(name string) *Excerpt {
@@ -56,7 +58,8 @@ func (x *Index) Excerpt(name string) *Excerpt {
 	if e := out.Entry; e != nil {
 		out.LayoutName, out.Swift, out.ObjC, out.Haskell = e.layoutName, e.swift, e.objc, e.haskell
 		if e.layoutName == "" {
-			out.Notes = append(slices.Clip(r.Notes), "Only symbols name this. The file has no record of it, so its fields and its layout are unknown.")
+			const note = "Only symbols name this. The file has no record of it, so its fields and its layout are unknown."
+			out.Notes = append(slices.Clip(r.Notes), note)
 		}
 		if len(e.swift) > 0 {
 			name = e.swift[0].Name
@@ -74,28 +77,6 @@ func (x *Index) Excerpt(name string) *Excerpt {
 	slices.Sort(out.Conformers)
 	out.Conformers = slices.Compact(out.Conformers)
 	return out
-}
-
-// findMentions notes which module's type each name stands for. Where one declaration
-// uses a name for two, its link is that name alone.
-func (e *Excerpt) findMentions() {
-	e.mentions = map[string]string{}
-	var visit func(types []*ghc.Expression)
-	visit = func(types []*ghc.Expression) {
-		for _, t := range types {
-			link := e.index.links[t.Module+"."+t.Name]
-			if earlier, seen := e.mentions[t.Name]; seen && earlier != link {
-				link = t.Name
-			}
-			e.mentions[t.Name] = link
-			visit(t.Arguments)
-		}
-	}
-	for _, t := range e.Haskell.Types {
-		for _, c := range t.Constructors {
-			visit(c.Signature)
-		}
-	}
 }
 
 func (e *Excerpt) addObjCRelatives(inSwift, inObjC string) {

@@ -70,7 +70,8 @@ func haskellDeclarations(p *program.Program, opts Options) (*Report, error) {
 	case len(r.Constructors) == 0:
 		r.Notes = []string{"No Haskell type or constructor matches."}
 	default:
-		r.Notes = []string{"Field names, newtypes and what the linker dropped are not in the file. `_` is a boxed field of unknown type, and `_#` an unboxed word."}
+		r.Notes = []string{"Field names, newtypes and what the linker dropped are not in the file. " +
+			"`_` is a boxed field of unknown type, and `_#` an unboxed word."}
 	}
 	r.Problems = p.Problems()
 	return r, nil
@@ -107,7 +108,8 @@ func (r *Report) addDataType(group []*ghc.Declaration) (text int) {
 		}
 		t.Constructors = append(t.Constructors, c)
 	}
-	if r.Constructors = append(r.Constructors, t.Constructors...); first.Type == "" {
+	r.Constructors = append(r.Constructors, t.Constructors...)
+	if first.Type == "" {
 		module.Untyped = t.Constructors
 	} else {
 		module.Types = append(module.Types, t)

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bonnet/bonnet/layouts"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
 	"github.com/bonnet/bonnet/swift/metadata"
+	"github.com/bonnet/bonnet/swift/source"
 )
 
 // The kinds of [Entry] that no [Declaration] or [ObjCDeclaration] has.
@@ -67,18 +67,24 @@ func NewIndex(p *program.Program) (*Index, error) {
 		return nil, err
 	}
 	x := &Index{report: r, byName: map[string]*Entry{}, entryOf: map[*Declaration]*Entry{}, links: map[string]string{}}
-	return x, memory.Guard(func() error {
+	err = memory.Guard(func() error {
 		if r.Haskell != nil {
 			x.addHaskell()
 			return nil
 		}
-		x.addSwift(layouts.Names(p.Swift()))
+		x.addSwift(p.Swift())
 		x.addObjC()
 		slices.SortStableFunc(x.entries, func(a, b *Entry) int {
-			return cmp.Or(compareBools(a.Kind == Extension, b.Kind == Extension), compareModules(a.Module, b.Module), cmp.Compare(a.Name, b.Name))
+			return cmp.Or(
+				compareBools(a.Kind == Extension, b.Kind == Extension), compareModules(a.Module, b.Module), cmp.Compare(a.Name, b.Name),
+			)
 		})
 		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	return x, nil
 }
 
 // add returns the entry that has e's name, which is e if there was none.
@@ -90,7 +96,12 @@ func (x *Index) add(e Entry) *Entry {
 	return x.byName[e.Name]
 }
 
-func (x *Index) addSwift(names map[memory.Address]string) {
+// addSwift lists each type and protocol, and gathers its extensions under it.
+func (x *Index) addSwift(catalog *metadata.Catalog) {
+	names := map[memory.Address]string{}
+	for _, named := range source.Names(catalog) {
+		names[named.Context.Address] = named.String()
+	}
 	r := x.report
 	for _, d := range slices.Concat(r.Types, r.Protocols, r.Unrecorded, r.Extensions) {
 		name := d.Name
@@ -109,7 +120,7 @@ func (x *Index) addSwift(names map[memory.Address]string) {
 	}
 	for _, d := range r.Unrecorded {
 		// Layouts has no such type, and could only take it for a namesake.
-		e, plain := x.entryOf[d], layouts.WithoutDiscriminators(d.Name)
+		e, plain := x.entryOf[d], source.WithoutDiscriminators(d.Name)
 		if e.swift[0] == d {
 			e.layoutName, e.Short = "", strings.TrimPrefix(plain, e.Module+".")
 			x.links[plain] = cmp.Or(x.links[plain], e.Name)
@@ -117,6 +128,7 @@ func (x *Index) addSwift(names map[memory.Address]string) {
 	}
 }
 
+// addObjC files each header under the entry that Swift has for its class, or else under a new one.
 func (x *Index) addObjC() {
 	if x.report.Headers == nil {
 		return
@@ -134,6 +146,7 @@ func (x *Index) addObjC() {
 		if e == nil {
 			e = x.add(Entry{Name: name, Kind: kind, Module: d.Module, Language: ObjectiveC, layoutName: inSwift})
 		}
+		// Swift knew it only by an extension, or by a protocol of the same name.
 		if e.Kind == Extension && kind != Extension || e.Kind == Protocol && kind == Class {
 			e.Kind, e.Module, e.Language = kind, d.Module, ObjectiveC
 		}
@@ -147,54 +160,6 @@ func (x *Index) addObjC() {
 	}
 }
 
-func (x *Index) addHaskell() {
-	uses := map[string]int{}
-	for _, c := range x.report.Constructors {
-		uses[c.Name]++
-	}
-	add := func(c *Constructor, kind string, part HaskellModule) {
-		full := c.Package + ":" + c.Name
-		e := Entry{Name: c.Name, Short: strings.TrimPrefix(c.Name, c.Module+"."), Kind: kind, Module: c.Module, Language: Haskell}
-		if e.layoutName, e.haskell = full, &part; uses[c.Name] > 1 {
-			e.Name = full
-		}
-		x.byName[full] = x.add(e)
-	}
-	for _, m := range x.report.Haskell {
-		for _, t := range m.Types {
-			kind := DataConstructor
-			if t.Class {
-				kind = Dictionary
-			}
-			for _, c := range t.Constructors {
-				add(c, kind, HaskellModule{Package: m.Package, Name: m.Name, Types: []*DataType{t}})
-			}
-		}
-		for _, c := range m.Untyped {
-			add(c, DataConstructor, HaskellModule{Package: m.Package, Name: m.Name, Untyped: []*Constructor{c}})
-		}
-	}
-	for _, c := range x.report.Constructors {
-		if c.Type != nil && x.links[*c.Type] == "" {
-			x.addDataType(*c.Type, x.byName[c.Package+":"+c.Name])
-		}
-	}
-}
-
-// addDataType lets a type be found by its name, or else by its first constructor's,
-// since a constructor of another type may have taken that name.
-func (x *Index) addDataType(name string, first *Entry) {
-	x.links[name] = name
-	if taken := x.byName[name]; taken == nil {
-		x.byName[name] = &Entry{
-			Name: name, Short: strings.TrimPrefix(name, first.Module+"."), Kind: Data, Module: first.Module, Language: Haskell,
-			layoutName: name, haskell: first.haskell,
-		}
-	} else if !slices.Equal(taken.haskell.Types, first.haskell.Types) {
-		x.links[name] = first.Name
-	}
-}
-
 // List names the declarations of some modules, or of all, whose names hold filter in any case.
 func (x *Index) List(modules []string, filter string) *Listing {
 	r := x.report
@@ -202,7 +167,8 @@ func (x *Index) List(modules []string, filter string) *Listing {
 	all, filter := map[string]bool{}, strings.ToLower(filter)
 	for _, e := range x.entries {
 		all[e.Module] = true
-		if (len(modules) == 0 || slices.Contains(modules, e.Module)) && (filter == "" || strings.Contains(strings.ToLower(e.Name), filter)) {
+		inModules := len(modules) == 0 || slices.Contains(modules, e.Module)
+		if inModules && (filter == "" || strings.Contains(strings.ToLower(e.Name), filter)) {
 			l.Entries = append(l.Entries, e)
 		}
 	}

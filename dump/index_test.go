@@ -80,7 +80,8 @@ func TestEveryFieldLinksToItsType(t *testing.T) {
 				name := strings.TrimPrefix(f.Name, "$__lazy_storage_$_")
 				if target := index.Excerpt(strings.TrimSuffix(*f.Type, "?")).Entry; target != nil {
 					checked++
-					if !slices.ContainsFunc(lines, func(l string) bool { return strings.Contains(l, name) && strings.Contains(l, "«"+target.Name+"»") }) {
+					links := func(l string) bool { return strings.Contains(l, name) && strings.Contains(l, "«"+target.Name+"»") }
+					if !slices.ContainsFunc(lines, links) {
 						t.Errorf("%s: %q has no link to %s", entry.Name, f.Source, target.Name)
 					}
 				}

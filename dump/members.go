@@ -63,8 +63,8 @@ func (d *declaration) see(s *sighting) {
 		d.members = append(d.members, m)
 	}
 	m.accessors |= accessorsOf(s.accessor)
-	m.exported = m.exported || s.symbol.Exported && s.role != witness
-	switch s.role {
+	m.exported = m.exported || s.symbol.Exported && s.relation != witness
+	switch s.relation {
 	case definition:
 		if m.kind == Property && s.accessor == 0 {
 			m.accessors |= hasStorage

@@ -12,6 +12,12 @@ import (
 	"github.com/bonnet/bonnet/swift/source"
 )
 
+// These keep the work on a crafted file linear.
+const (
+	maxAdopted = 64 // protocols of one declaration
+	maxFolded  = 64 // members that share one thunk
+)
+
 // A thunk is the function by which Objective-C calls a Swift member.
 type thunk struct {
 	address memory.Address
@@ -125,7 +131,7 @@ func (l *objcLinker) link(d *declaration, e *objcEntry) {
 		} else {
 			name = source.TypeIdentifier(name)
 		}
-		if len(d.objcProtocols) < maxAncestors && !slices.Contains(d.objcProtocols, name) {
+		if len(d.objcProtocols) < maxAdopted && !slices.Contains(d.objcProtocols, name) {
 			d.objcProtocols = append(d.objcProtocols, l.spend(name))
 		}
 	}
@@ -144,7 +150,7 @@ func (l *objcLinker) linkMethod(d *declaration, method objc.Method, static bool)
 		return true
 	}
 	candidates := l.members[thunkKey{d, static, thunk{method.Impl, false}}]
-	if len(candidates) > 1 && len(candidates) <= maxAncestors { // the linker has folded equal thunks into one
+	if len(candidates) > 1 && len(candidates) <= maxFolded { // the linker has folded equal thunks into one
 		candidates = slices.DeleteFunc(slices.Clone(candidates), func(m *member) bool {
 			base, labels, _ := strings.Cut(m.name, "(")
 			return !strings.HasPrefix(method.Selector, base) || strings.Count(labels, ":") != strings.Count(method.Selector, ":")

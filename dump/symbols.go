@@ -1,13 +1,11 @@
 package dump
 
 import (
-	"runtime"
+	"iter"
 	"strings"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/internal/parallel"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/metadata"
@@ -22,26 +20,18 @@ func (b *builder) addMembers(symbols []image.Symbol) error {
 	const batchSize = 2048
 	batches := make([][]sighting, (len(symbols)+batchSize-1)/batchSize)
 	var requirements []sighting
-	var next atomic.Int64
-	var workers errgroup.Group
-	workers.Go(func() error {
-		return memory.Guard(func() error {
-			requirements = (&symbolReader{builder: b}).readRequirements()
-			return nil
-		})
+	err := parallel.Share(1+len(batches), func(mine iter.Seq[int]) error {
+		reader := symbolReader{builder: b}
+		for job := range mine {
+			if job == 0 { // It may be the longest, so it starts first.
+				requirements = reader.readRequirements()
+			} else {
+				batches[job-1] = reader.read(symbols[(job-1)*batchSize : min(job*batchSize, len(symbols))])
+			}
+		}
+		return nil
 	})
-	for range min(runtime.GOMAXPROCS(0), len(batches)) {
-		workers.Go(func() error {
-			return memory.Guard(func() error {
-				reader := symbolReader{builder: b}
-				for i := int(next.Add(1) - 1); i < len(batches); i = int(next.Add(1) - 1) {
-					batches[i] = reader.read(symbols[i*batchSize : min((i+1)*batchSize, len(symbols))])
-				}
-				return nil
-			})
-		})
-	}
-	if err := workers.Wait(); err != nil {
+	if err != nil {
 		return err
 	}
 	var parser demangle.Demangler
@@ -66,6 +56,7 @@ func (b *builder) readDescriptorSymbols(symbols []image.Symbol) {
 		if s.Code || len(s.Name) < 2 {
 			continue
 		}
+		// These end the names of the descriptors of types, protocols and opaque types.
 		ending := s.Name[len(s.Name)-2:]
 		if ending != "Mn" && ending != "Mp" && ending != "MQ" {
 			continue

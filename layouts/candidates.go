@@ -46,7 +46,7 @@ func resembling(name string, lists ...[]declared) []string {
 			distance = min(editDistance(wanted, have), distance)
 		}
 		if distance <= tolerance || len(wanted) > 3 && strings.Contains(have, wanted) {
-			near = append(near, candidate{d.path + d.ordinal, distance})
+			near = append(near, candidate{d.name(), distance})
 		}
 	}
 	slices.SortStableFunc(near, func(a, b candidate) int { return cmp.Compare(a.distance, b.distance) })

@@ -30,7 +30,7 @@ func (b *builder) enum(scope *source.Scope, l *layout.Layout) *Enum {
 			described.Otherwise = en.Strategy == layout.SinglePayload && c.Payload.ExtraInhabitants > 0
 		}
 		if c.Payload != nil && c.Boxed != nil {
-			described.Payload.Type, described.Payload.Source = b.spell(c.Boxed), b.source(scope, c.Boxed)
+			described.Payload.Type, described.Payload.Source = b.spell(c.Boxed), b.sourceOf(scope, c.Boxed)
 			described.Payload.Generic = len(b.Types) > 0 && hasParameters(c.Boxed)
 		}
 		if pattern, ok := l.Pattern(i); ok {

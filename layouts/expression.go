@@ -16,7 +16,9 @@ import (
 // ParseType returns the type that text stands for in a Linux process, found as
 // [Options].Types are. The catalogs are those that the engine reads, starting with
 // the program's own. A name that fits no type, or several, gives a [NameError].
-func ParseType(text string, engine *layout.Engine, own *metadata.Catalog, catalogs iter.Seq[*metadata.Catalog]) (*demangle.Node, error) {
+func ParseType(
+	text string, engine *layout.Engine, own *metadata.Catalog, catalogs iter.Seq[*metadata.Catalog],
+) (*demangle.Node, error) {
 	return newDirectory(own, catalogs, engine, frozen.Linux()).parse(text)
 }
 
@@ -32,7 +34,7 @@ func (d *directory) parse(text string) (*demangle.Node, error) {
 	})
 	if err != nil {
 		// A name need not be an identifier.
-		i := slices.IndexFunc(d.own, func(own declared) bool { return own.context.Nominal != nil && own.path+own.ordinal == text })
+		i := slices.IndexFunc(d.own, func(own declared) bool { return own.context.Nominal != nil && own.name() == text })
 		if i < 0 {
 			return nil, err
 		}

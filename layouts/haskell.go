@@ -23,7 +23,7 @@ type Closure struct {
 }
 
 func describeHaskell(p *program.Program, opts Options) *Report {
-	r := &Report{File: p.Image.Path, Arch: p.Image.Slice, Layouts: []*Layout{}, Unresolved: []*NameError{}, Notes: []string{}}
+	r := newReport(p.Image)
 	all := p.Haskell().Declarations()
 	for _, name := range opts.Types {
 		found, err := constructorsCalled(name, all)
@@ -31,23 +31,11 @@ func describeHaskell(p *program.Program, opts Options) *Report {
 			r.Unresolved = append(r.Unresolved, err)
 		}
 		for _, d := range found {
-			r.Layouts = append(r.Layouts, closureLayout(d, false))
+			r.Layouts = append(r.Layouts, closureLayout(d, opts.Brief))
 		}
 	}
 	if len(opts.Types) == 0 {
-		for _, d := range all {
-			// Every program has the tuples of up to 64 fields, which would fill the table.
-			isTuple := strings.HasPrefix(d.Name.Name, "(") || strings.HasPrefix(d.Name.Name, "CTuple") && d.Package == "ghc-prim"
-			if len(opts.Modules) == 0 && (!opts.Brief || !isTuple) || slices.Contains(opts.Modules, d.Module) {
-				r.Layouts = append(r.Layouts, closureLayout(d, opts.Brief))
-			}
-		}
-		slices.SortStableFunc(r.Layouts, opts.Order.compare)
-		r.Summary = summarise(r.Layouts, opts.Limit)
-		r.Layouts = r.Layouts[:len(r.Layouts)-r.Summary.Rest.Types]
-	}
-	if opts.Brief && len(opts.Modules) == 0 && len(all) > 0 {
-		r.Notes = append(r.Notes, "Tuples are left out; --json has them.")
+		r.rankConstructors(all, opts)
 	}
 	if len(all) == 0 {
 		r.Notes = append(r.Notes, p.Haskell().WhyNoConstructors())
@@ -56,6 +44,25 @@ func describeHaskell(p *program.Program, opts Options) *Report {
 	}
 	r.Problems = p.Problems()
 	return r
+}
+
+func (r *Report) rankConstructors(all []*ghc.Declaration, opts Options) {
+	// Every program has the tuples of up to 64 fields, which would fill the table.
+	hideTuples := opts.Brief && len(opts.Modules) == 0
+	for _, d := range all {
+		chosen := len(opts.Modules) == 0 || slices.Contains(opts.Modules, d.Module)
+		if chosen && !(hideTuples && isTuple(d)) {
+			r.Layouts = append(r.Layouts, closureLayout(d, opts.Brief))
+		}
+	}
+	r.rank(opts.Order, opts.Limit)
+	if hideTuples && len(r.Layouts) > 0 {
+		r.Notes = append(r.Notes, "Tuples are left out; --json has them, unless it is --brief.")
+	}
+}
+
+func isTuple(d *ghc.Declaration) bool {
+	return strings.HasPrefix(d.Name.Name, "(") || strings.HasPrefix(d.Name.Name, "CTuple") && d.Package == "ghc-prim"
 }
 
 // constructorsCalled returns the constructor with a name, or else all those of the type

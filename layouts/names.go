@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/frozen"
@@ -27,6 +26,8 @@ type declared struct {
 	context *metadata.Context // nil if the program only mentions it
 }
 
+func (d declared) name() string { return d.path + d.ordinal }
+
 // A directory finds types by the names that people give them.
 type directory struct {
 	catalog  *metadata.Catalog
@@ -39,7 +40,9 @@ type directory struct {
 	notes    []string // on the choices that were made
 }
 
-func newDirectory(catalog *metadata.Catalog, catalogs iter.Seq[*metadata.Catalog], engine *layout.Engine, table *frozen.Table) *directory {
+func newDirectory(
+	catalog *metadata.Catalog, catalogs iter.Seq[*metadata.Catalog], engine *layout.Engine, table *frozen.Table,
+) *directory {
 	d := &directory{
 		catalog: catalog, catalogs: catalogs, engine: engine, frozen: table,
 		own: declaredIn(catalog), ordinals: map[*metadata.Context]string{},
@@ -53,51 +56,13 @@ func newDirectory(catalog *metadata.Catalog, catalogs iter.Seq[*metadata.Catalog
 	return d
 }
 
-// declaredIn lists an image's declarations, and a C type once however often it is recorded.
 func declaredIn(catalog *metadata.Catalog) []declared {
-	list := make([]declared, 0, len(catalog.Types)+len(catalog.Protocols))
-	namesakes := make(map[string][]int, cap(list))
-	for _, c := range slices.Concat(catalog.Types, catalog.Protocols) {
-		path := plainPath(c.Tree)
-		if same := namesakes[path]; same == nil || c.Module() != metadata.ForeignModule && list[same[0]].context != c {
-			namesakes[path] = append(same, len(list))
-			list = append(list, declared{path: path, tree: c.Tree, context: c})
-		}
-	}
-	for _, same := range namesakes {
-		for n := 0; len(same) > 1 && n < len(same); n++ {
-			list[same[n]].ordinal = fmt.Sprintf("#%d", n+1)
-		}
+	names := source.Names(catalog)
+	list := make([]declared, len(names))
+	for i, n := range names {
+		list[i] = declared{path: n.Path, ordinal: n.Ordinal, tree: n.Context.Tree, context: n.Context}
 	}
 	return list
-}
-
-// Names returns the name that asks for each type and protocol of a catalog, by the
-// address of its descriptor.
-func Names(catalog *metadata.Catalog) map[memory.Address]string {
-	names := map[memory.Address]string{}
-	for _, d := range declaredIn(catalog) {
-		names[d.context.Address] = d.path + d.ordinal
-	}
-	return names
-}
-
-// plainPath is [metadata.Path] as a person would type it.
-func plainPath(n *demangle.Node) string {
-	for n = metadata.Unbound(n); n != nil && n.Kind != demangle.Module && !metadata.IsDeclaration(n); {
-		if n.Kind == demangle.Extension {
-			n = metadata.Unbound(n.Child(1))
-		} else {
-			n = n.Child(0) // a function, around a local type
-		}
-	}
-	if n == nil {
-		return ""
-	} else if n.Kind == demangle.Module {
-		return strings.Clone(n.Text)
-	}
-	name, _ := source.Name(n.Child(1))
-	return plainPath(n.Child(0)) + "." + strings.ReplaceAll(strings.Trim(name, "`"), "\u00a0", " ")
 }
 
 // catalogsOf yields a program's records, then those of the libraries opened so far.
@@ -119,7 +84,7 @@ func catalogsOf(p *program.Program, engine *program.Layouts) iter.Seq[*metadata.
 func (d *directory) listOthers() (list []declared) {
 	seen := map[string]bool{}
 	add := func(other declared) {
-		if name := other.path + other.ordinal; !seen[name] {
+		if name := other.name(); !seen[name] {
 			seen[name], list = true, append(list, other)
 		}
 	}
@@ -138,7 +103,7 @@ func (d *directory) listOthers() (list []declared) {
 	}
 	mention := func(n *demangle.Node) *demangle.Node {
 		if metadata.IsDeclaration(n) {
-			add(declared{path: plainPath(n), tree: metadata.Unbound(n)})
+			add(declared{path: source.PlainPath(n), tree: metadata.Unbound(n)})
 		}
 		return n
 	}
@@ -246,18 +211,7 @@ func splitName(written string) (name, ordinal string) {
 	if i := strings.LastIndexByte(written, '#'); i >= 0 {
 		written, ordinal = written[:i], written[i:]
 	}
-	return WithoutDiscriminators(written), ordinal
-}
-
-// WithoutDiscriminators turns "App.(Box in _1F2E)" into "App.Box".
-func WithoutDiscriminators(written string) string {
-	parts := strings.Split(written, ".")
-	for i, part := range parts {
-		if private, ok := strings.CutPrefix(part, "("); ok {
-			parts[i], _, _ = strings.Cut(private, " in ")
-		}
-	}
-	return strings.Join(parts, ".")
+	return source.WithoutDiscriminators(written), ordinal
 }
 
 // nameOf returns the name that asks for t, which is spelled as text and declared by c.
@@ -265,7 +219,7 @@ func (d *directory) nameOf(text string, t *demangle.Node, c *metadata.Context) s
 	ordinal := d.ordinals[c]
 	// A plain name is clearer than "A?", or "(extension in App):Swift.Array<A where ...>.Item".
 	if c != nil && strings.ContainsAny(text, "([?") && d.engine.Generic(c).String() == text {
-		return plainPath(c.Tree) + ordinal
+		return source.PlainPath(c.Tree) + ordinal
 	}
 	if ordinal == "" {
 		return text
@@ -280,7 +234,7 @@ func (d *directory) nameOf(text string, t *demangle.Node, c *metadata.Context) s
 func namesOf(list []declared) []string {
 	names := make([]string, len(list))
 	for i, d := range list {
-		names[i] = d.path + d.ordinal
+		names[i] = d.name()
 	}
 	slices.SortStableFunc(names, func(a, b string) int {
 		a, _ = splitName(a)

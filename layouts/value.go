@@ -73,24 +73,27 @@ func (b *builder) describe(t *demangle.Node) *Layout {
 	if module := metadata.ModuleOf(t); c == nil || module != metadata.ForeignModule && module != stdlib {
 		out.Reordered = reordering(inside)
 	}
-	if b.Brief {
-		return out
+	if !b.Brief {
+		scope := &source.Scope{Module: metadata.ModuleOf(t)}
+		b.addFields(out, scope, inside)
+		out.Enum = b.enum(scope, value)
 	}
+	return out
+}
 
-	scope := &source.Scope{Module: metadata.ModuleOf(t)}
+// addFields lists the parts of a value, or the header and the fields of an object.
+func (b *builder) addFields(out *Layout, scope *source.Scope, inside *layout.Layout) {
 	for _, f := range inside.Fields {
+		field := b.field(scope, f, 0)
 		if out.Class != nil && isHeader(f) {
-			out.Header = append(out.Header, b.field(scope, f, 0))
+			out.Header = append(out.Header, field)
 			continue
 		}
-		field := b.field(scope, f, 0)
 		if f.Owner != nil && f.Owner != inside.Type {
 			field.InheritedFrom = b.spell(f.Owner)
 		}
 		out.Fields = append(out.Fields, field)
 	}
-	out.Enum = b.enum(scope, value)
-	return out
 }
 
 // declarationName names the nominal type or the one protocol that t is, or gives "".
@@ -101,9 +104,9 @@ func (b *builder) declarationName(t *demangle.Node, c *metadata.Context) string 
 	}
 	switch {
 	case c != nil:
-		return b.className(c)
+		return b.nameOf(c)
 	case metadata.IsDeclaration(t):
-		return plainPath(t)
+		return source.PlainPath(t)
 	}
 	return ""
 }
@@ -149,7 +152,8 @@ func (b *builder) spell(tree *demangle.Node) string {
 	return name
 }
 
-func (b *builder) source(scope *source.Scope, t *demangle.Node) string {
+// sourceOf spells t as source does, but only where types were named: it is costly.
+func (b *builder) sourceOf(scope *source.Scope, t *demangle.Node) string {
 	if len(b.Types) == 0 {
 		return ""
 	}
@@ -160,7 +164,7 @@ func (b *builder) source(scope *source.Scope, t *demangle.Node) string {
 func (b *builder) field(scope *source.Scope, f layout.Field, base uint64) *Field {
 	l := f.Layout
 	out := &Field{
-		Name: strings.Clone(f.Name), Type: b.spell(l.Type), Source: b.source(scope, l.Type),
+		Name: strings.Clone(f.Name), Type: b.spell(l.Type), Source: b.sourceOf(scope, l.Type),
 		Offset: known(base+f.Offset, f.HasOffset), Size: known(l.Size, l.IsKnown()), Unknown: strings.Clone(l.Unknown),
 		Retains: retainsOf(l), RetainsVary: l.IsKnown() && l.RetainsVary, Ownership: string(l.Ownership),
 	}

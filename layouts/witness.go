@@ -91,7 +91,8 @@ func (b *builder) fillIn(table *WitnessTable, conformance *metadata.Conformance)
 		})
 		if i < 0 {
 			i = len(table.Entries)
-			table.Entries = append(table.Entries, &Slot{Kind: string(metadata.AssociatedType), Name: strings.Clone(witness.Name), Named: true})
+			entry := &Slot{Kind: string(metadata.AssociatedType), Name: strings.Clone(witness.Name), Named: true}
+			table.Entries = append(table.Entries, entry)
 		}
 		table.Entries[i].Type = b.spell(witness.Type)
 		if !b.spend(len(table.Entries[i].Type) + i) {

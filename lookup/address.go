@@ -121,7 +121,8 @@ func (l *Location) whyUnnamed(img *image.Image, preceding []program.Symbol) stri
 	case l.Function != nil:
 		return fmt.Sprintf("in an unnamed function at %s", *l.Function)
 	case len(preceding) > 0:
-		return fmt.Sprintf("in %s, %d bytes past the start of %s, whose end is unknown", *l.Section, l.Address-preceding[0].Address, preceding[0])
+		return fmt.Sprintf("in %s, %d bytes past the start of %s, whose end is unknown",
+			*l.Section, l.Address-preceding[0].Address, preceding[0])
 	case l.Section != nil:
 		return fmt.Sprintf("in %s, where no symbol covers it", *l.Section)
 	case slices.ContainsFunc(img.Segments, func(s *image.Segment) bool { return s.Readable && uint64(l.Address-s.Address) < s.Size }):

@@ -3,13 +3,10 @@ package lookup
 import (
 	"cmp"
 	"fmt"
-	"runtime"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
+	"iter"
 
 	"github.com/bonnet/bonnet/image"
-	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/internal/parallel"
 	"github.com/bonnet/bonnet/program"
 )
 
@@ -45,19 +42,11 @@ func batchCount(total int) int { return (total + batchSize - 1) / batchSize }
 
 // inBatches shares the numbers below total among the processors, each with a candidate of its own.
 func inBatches(total int, work func(c *candidate, batch, start, end int)) error {
-	var (
-		taken   atomic.Int64
-		workers errgroup.Group
-	)
-	take := func() error {
+	return parallel.Share(batchCount(total), func(mine iter.Seq[int]) error {
 		c := new(candidate)
-		for batch := int(taken.Add(1)) - 1; batch < batchCount(total); batch = int(taken.Add(1)) - 1 {
+		for batch := range mine {
 			work(c, batch, batch*batchSize, min((batch+1)*batchSize, total))
 		}
 		return nil
-	}
-	for range min(runtime.GOMAXPROCS(0), batchCount(total)) {
-		workers.Go(func() error { return memory.Guard(take) })
-	}
-	return workers.Wait()
+	})
 }

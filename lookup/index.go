@@ -2,9 +2,6 @@ package lookup
 
 import (
 	"fmt"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
@@ -97,58 +94,4 @@ func (s *shard) at(i int) (name, base string) {
 	}
 	e := s.entries[i]
 	return memory.String(s.names[previous.nameEnd : e.nameEnd-1]), memory.String(s.bases[previous.baseEnd:e.baseEnd])
-}
-
-// appendFolded appends text in lower case. Every letter keeps its offset, so the few
-// whose lower case has another length stay as they are.
-func appendFolded(dst []byte, text string) []byte {
-	dst = append(dst, text...)
-	folded := dst[len(dst)-len(text):]
-	if toLower(folded) {
-		return dst
-	}
-	for i, r := range text {
-		if lower := unicode.ToLower(r); lower != r && utf8.RuneLen(lower) == utf8.RuneLen(r) {
-			utf8.EncodeRune(folded[i:], lower)
-		}
-	}
-	return dst
-}
-
-func fold(text string) string { return string(appendFolded(nil, text)) }
-
-// baseName returns the unqualified name of the declaration that a symbol is about, or ""
-// if there is none. It is valid until c is next used.
-func (c *candidate) baseName() string {
-	if c.tree != nil {
-		var ok bool
-		if c.scratch, ok = appendSubject(c.scratch[:0], c.tree, 0); !ok {
-			return ""
-		}
-		return lastComponent(memory.String(c.scratch))
-	}
-	if parsed, ok := c.Haskell(); ok {
-		return strings.TrimPrefix(parsed.Name(), "$w")
-	}
-	name := memory.String(c.display)
-	if _, selector, ok := strings.Cut(name, " "); ok && c.role() == ObjCMethod {
-		return strings.TrimSuffix(selector, "]")
-	}
-	return lastComponent(name)
-}
-
-// lastComponent returns the "total" of "Shop.Cart.total" or of "shop::Cart::total(int)".
-func lastComponent(name string) string {
-	if i := strings.IndexByte(name, '('); i > 0 {
-		name = name[:i]
-	}
-	if i := strings.LastIndex(name, "::"); i >= 0 {
-		return name[i+len("::"):]
-	}
-	// An operator may have dots of its own, as "..<" does.
-	i := strings.LastIndexByte(name, '.')
-	for i > 0 && name[i-1] == '.' {
-		i--
-	}
-	return name[i+1:]
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/names"
 	"github.com/bonnet/bonnet/program"
-	"github.com/bonnet/bonnet/swift/demangle"
 )
 
 // A Report is the answer to a lookup. It borrows nothing from the program.
@@ -75,37 +74,6 @@ type Matcher interface {
 	matches(c *candidate) bool
 }
 
-// A candidate is a symbol under test, with the memory that its worker reuses.
-type candidate struct {
-	program.Symbol
-	display []byte
-	tree    *demangle.Node // nil unless it is Swift.
-	speller program.Speller
-	scratch []byte
-}
-
-func (c *candidate) set(s program.Symbol) {
-	c.Symbol = s
-	c.display, c.tree = c.speller.Append(c.display[:0], s)
-}
-
-func (c *candidate) result(p *program.Program) Symbol {
-	s := Symbol{
-		Address: c.Address, Display: string(c.display), Role: c.role(),
-		Image: p.Image.Path, Exported: c.Exported, Recovered: c.Recovered(), Code: c.Code,
-	}
-	if !s.Recovered {
-		s.Name = new(strings.Clone(c.Name))
-	}
-	if parsed, ok := c.Haskell(); ok {
-		s.Package = parsed.Package()
-	}
-	if c.Size > 0 {
-		s.Size = new(c.Size)
-	}
-	return s
-}
-
 func newReport(p *program.Program) *Report {
 	return &Report{Symbols: []Symbol{}, Stripped: p.Image.Stripped(), Missing: []MissingLibrary{}}
 }
@@ -154,7 +122,7 @@ func (r *Report) search(p *program.Program, q Query) error {
 		for i := start; i < end; i++ {
 			switch c.set(symbols.at(i)); {
 			case q.Match != nil && !q.Match.matches(c):
-			case q.Roles.Allows(c.role()):
+			case q.Roles.allows(c.role()):
 				batches[batch] = append(batches[batch], c.result(p))
 			default:
 				hidden.Add(1)

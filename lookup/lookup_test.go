@@ -16,7 +16,6 @@ import (
 	"github.com/bonnet/bonnet/lookup"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
-	"github.com/bonnet/bonnet/swift/demangle"
 )
 
 func Example() {
@@ -72,7 +71,9 @@ func TestRegexpSearchesBothNames(t *testing.T) {
 	all := find(p, nil)
 	for _, expr := range []string{`^\$s4Shop.*Tq$`, `Cart\.(add|total)`, `(?i)CUSTOMER.*name`, `^main$`} {
 		re := regexp.MustCompile(expr)
-		want := slices.DeleteFunc(slices.Clone(all), func(s lookup.Symbol) bool { return !re.MatchString(s.Display) && !re.MatchString(*s.Name) })
+		want := slices.DeleteFunc(slices.Clone(all), func(s lookup.Symbol) bool {
+			return !re.MatchString(s.Display) && !re.MatchString(*s.Name)
+		})
 		if diff := cmp.Diff(want, find(p, must(lookup.Regexp(expr)))); diff != "" || len(want) == 0 {
 			t.Errorf("%s has %d matches (-want +got):\n%s", expr, len(want), diff)
 		}
@@ -88,7 +89,8 @@ func TestNames(t *testing.T) {
 		extension Int { public func doubled() -> Int { self * 2 } }
 		public struct Box<T> { public subscript(i: Int) -> Int { i } }`
 	for _, target := range []testenv.Target{testenv.LinuxAMD64, testenv.MacARM64} {
-		p := opened.Program(t, testenv.Build(t, testenv.Fixture{Text: map[string]string{"app.swift": source}, Kind: testenv.Library, Target: target}))
+		fixture := testenv.Fixture{Text: map[string]string{"app.swift": source}, Kind: testenv.Library, Target: target}
+		p := opened.Program(t, testenv.Build(t, fixture))
 		for name, want := range map[string][]lookup.Role{
 			"App.greet":                  {lookup.Function, lookup.Function},
 			"App.greet(Swift.Int) -> ()": {lookup.Function},
@@ -110,44 +112,6 @@ func TestNames(t *testing.T) {
 			if slices.Sort(got); !slices.Equal(got, want) {
 				t.Errorf("%s: %s is %q, want %q", target, name, got, want)
 			}
-		}
-	}
-}
-
-func TestRoles(t *testing.T) {
-	for name, want := range map[string]lookup.Role{
-		"$s4main1fyyF":               lookup.Function,
-		"$s4main1AV1fyyFZ":           lookup.Function,
-		"$s4main1fyyxlFSi_Tg5":       lookup.Function,
-		"$s4main1fyyFyycfU_":         lookup.Closure,
-		"$s4main1fyyFyycfU_TA":       lookup.ForwardingThunk,
-		"$s4main1AV1xSivgZ":          lookup.PropertyAccessor,
-		"$s4main1AV1xSivpZ":          lookup.Variable,
-		"$s4main1fyyYaFTQ0_":         lookup.Continuation,
-		"$s4main1AC1fyyYaFTjTu":      lookup.FunctionPointer,
-		"$s4main1AC1fyyFTj":          lookup.DispatchThunk,
-		"$s4main1AC1fyyFTo":          lookup.ObjCThunk,
-		"$s4main1AVAA1PA2aDP1fyyFTW": lookup.ProtocolWitness,
-		"$s4main1AVwxx":              lookup.ValueWitness,
-		"$s4main1AVN":                lookup.Metadata,
-		"$s4main1AVWOh":              lookup.OutlinedHelper,
-	} {
-		if got := lookup.RoleOf(must(demangle.Parse(name)), false); got != want {
-			t.Errorf("%s is a %s, want %s", name, got, want)
-		}
-	}
-}
-
-func TestRoleFilter(t *testing.T) {
-	for terms, want := range map[string][]lookup.Role{
-		"metadata":                        {lookup.Metadata},
-		"witness":                         {lookup.ProtocolWitness, lookup.ValueWitness},
-		"Dispatch_Thunk,witness-table":    {lookup.DispatchThunk, lookup.WitnessTable},
-		"witness,!value witness, closure": {lookup.Closure, lookup.ProtocolWitness},
-	} {
-		filter := must(lookup.ParseRoles(strings.Split(terms, ",")))
-		if got := slices.DeleteFunc(lookup.Roles(), func(r lookup.Role) bool { return !filter.Allows(r) }); !slices.Equal(got, want) {
-			t.Errorf("%s allows %q, want %q", terms, got, want)
 		}
 	}
 }

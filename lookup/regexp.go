@@ -106,15 +106,3 @@ func (p *pattern) matchesText(text string, scratch *[]byte) bool {
 	}
 	return p.compiled.MatchString(text)
 }
-
-// toLower changes text in place, and reports whether all of it is ASCII.
-func toLower(text []byte) (ascii bool) {
-	var all byte
-	for i, b := range text {
-		all |= b
-		if b-'A' <= 'Z'-'A' {
-			text[i] = b + ('a' - 'A')
-		}
-	}
-	return all < utf8.RuneSelf
-}

@@ -63,9 +63,9 @@ func Roles() []Role {
 	}
 }
 
-// RoleOf returns the role of the symbol whose Swift name has the given tree. For
+// roleOfTree returns the role of the symbol whose Swift name has the given tree. For
 // other symbols the tree is nil, and all that counts is whether they are code.
-func RoleOf(global *demangle.Node, isCode bool) Role {
+func roleOfTree(global *demangle.Node, isCode bool) Role {
 	if global != nil {
 		// Attributes come first, outermost first, and then what they apply to.
 		for _, part := range global.Children {
@@ -83,7 +83,7 @@ func RoleOf(global *demangle.Node, isCode bool) Role {
 	return Data
 }
 
-// role is [RoleOf], for Objective-C's and Haskell's symbols too.
+// role is roleOfTree, for Objective-C's and Haskell's symbols too.
 func (c *candidate) role() Role {
 	if parsed, ok := c.Haskell(); ok {
 		return haskellRole(parsed)
@@ -97,7 +97,7 @@ func (c *candidate) role() Role {
 	case strings.HasPrefix(c.Name, objc.IvarPrefix):
 		return FieldOffset
 	}
-	return RoleOf(c.tree, c.Code)
+	return roleOfTree(c.tree, c.Code)
 }
 
 // mainPart returns the part of a name that its attributes apply to.

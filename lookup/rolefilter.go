@@ -38,7 +38,6 @@ func rolesCalled(name string) []Role {
 	return slices.DeleteFunc(Roles(), func(r Role) bool { return !strings.HasSuffix(string(r), " "+name) })
 }
 
-// Allows reports whether the filter lets role through.
-func (f RoleFilter) Allows(role Role) bool {
+func (f RoleFilter) allows(role Role) bool {
 	return (len(f.only) == 0 || slices.Contains(f.only, role)) && !slices.Contains(f.except, role)
 }

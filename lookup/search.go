@@ -58,7 +58,8 @@ func (r *Results) read(text string) {
 	hasDigit := strings.ContainsAny(text, "0123456789")
 	// Without "0x", it must be too long to be a word such as "add2" or "ed25519".
 	const shortestBare = 8
-	if address, err := ParseAddress(text); err == nil && hasDigit && (len(text) >= shortestBare || strings.ContainsAny(text, "xX")) {
+	mayBeAddress := hasDigit && (len(text) >= shortestBare || strings.ContainsAny(text, "xX"))
+	if address, err := ParseAddress(text); err == nil && mayBeAddress {
 		r.address = &address
 		return
 	}

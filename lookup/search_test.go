@@ -97,6 +97,15 @@ func TestSearchAgreesWithAPlainFilter(t *testing.T) {
 	}
 }
 
+// Each source file that uses a C type may record it again.
+func TestSearchListsACTypeOnce(t *testing.T) {
+	index := must(lookup.NewIndex(opened.Program(t, testenv.CorpusFile(t, "Testing"))))
+	types := slices.DeleteFunc(search(index, "__C._opaque_pthread_mutex_t"), func(s lookup.Symbol) bool { return !s.Type })
+	if len(types) != 1 {
+		t.Errorf("got %+v, want one type", types)
+	}
+}
+
 func BenchmarkIndex(b *testing.B) {
 	for name, path := range map[string]string{"swiftlint": testenv.CorpusFile(b, "swiftlint"), "pandoc": testenv.Tool(b, "pandoc")} {
 		p := opened.Program(b, path)

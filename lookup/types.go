@@ -1,14 +1,13 @@
 package lookup
 
 import (
-	"cmp"
 	"slices"
 
-	"github.com/bonnet/bonnet/layouts"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/metadata"
+	"github.com/bonnet/bonnet/swift/source"
 )
 
 // A declaredType is one that a program's records describe, by a name that finds it in a dump or a layout.
@@ -19,27 +18,25 @@ type declaredType struct {
 }
 
 func declaredTypes(p *program.Program) []declaredType {
-	return append(append(swiftTypes(p), objcTypes(p)...), haskellTypes(p)...)
+	return slices.Concat(swiftTypes(p), objcTypes(p), haskellTypes(p))
 }
 
 func swiftTypes(p *program.Program) (types []declaredType) {
 	kinds := map[demangle.Kind]Role{
 		demangle.Class: "class", demangle.Structure: "struct", demangle.Enum: "enum", demangle.Protocol: "protocol",
 	}
-	catalog := p.Swift()
-	distinct := layouts.Names(catalog)
-	add := func(tree *demangle.Node, descriptor memory.Address) {
+	add := func(name string, tree *demangle.Node, descriptor memory.Address) {
 		if tree = metadata.Unwrap(tree); tree != nil && kinds[tree.Kind] != "" {
-			name := cmp.Or(distinct[descriptor], tree.String())
 			types = append(types, declaredType{name, memberName(tree), kinds[tree.Kind], descriptor})
 		}
 	}
-	for _, c := range slices.Concat(catalog.Types, catalog.Protocols) {
-		add(c.Tree, c.Address)
+	catalog := p.Swift()
+	for _, named := range source.Names(catalog) {
+		add(named.String(), named.Context.Tree, named.Context.Address)
 	}
 	if legacy := catalog.Legacy(); legacy != nil {
 		for _, t := range legacy.Types {
-			add(t.Tree, t.Descriptor)
+			add(t.Tree.String(), t.Tree, t.Descriptor)
 		}
 	}
 	return types

@@ -2,12 +2,14 @@ package render
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/bonnet/bonnet/dump"
 	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/swift/metadata"
 )
 
 // DumpOptions say what a dump shows beside the declarations.
@@ -89,7 +91,7 @@ func (s *sourceWriter) address(addr *memory.Address) string {
 
 func (s *sourceWriter) module(m *dump.Module) {
 	s.gap()
-	if m.Name == "__C" {
+	if m.Name == metadata.ForeignModule {
 		s.comment("MARK: - Imported from C")
 	} else {
 		s.comment("MARK: - Module " + m.Name)
@@ -185,7 +187,7 @@ func (s *sourceWriter) unnamedSlots(d *dump.Declaration) []string {
 
 // accessorGroups yields the unnamed slots, with the accessors of one property
 // together.
-func accessorGroups(slots []dump.Slot) func(func([]dump.Slot) bool) {
+func accessorGroups(slots []dump.Slot) iter.Seq[[]dump.Slot] {
 	continues := func(s dump.Slot) bool {
 		return s.Member == nil && slices.Contains([]string{"setter", "modify", "read"}, s.Kind)
 	}

@@ -66,7 +66,7 @@ func label(name string) string {
 // quote writes a raw identifier. The compiler stores one with its backticks,
 // and with no-break spaces for its spaces.
 func quote(name string) string {
-	name = strings.ReplaceAll(strings.Trim(name, "`"), "\u00a0", " ")
+	name = Unquote(name)
 	return "`" + strings.ReplaceAll(name, "`", "'") + "`"
 }
 
