@@ -117,16 +117,17 @@ func Describe(p *program.Program) (*Report, error) {
 		}
 	}
 	objc := p.ObjC()
-	r.Counts.ObjCClasses, r.Counts.ObjCCategories, r.Counts.ObjCProtocols = len(objc.Classes), len(objc.Categories), len(objc.Protocols)
+	r.Counts.ObjCClasses, r.Counts.ObjCCategories = len(objc.Classes), len(objc.Categories)
+	r.Counts.ObjCProtocols = len(objc.Protocols)
 	r.countSwift(p.Swift())
 	e := gather(img, symbols, imports)
 	e.objc, e.haskell = objc, p.Haskell()
-	if r.Packages = []ghc.Package{}; e.haskell != nil {
-		r.Runtime, r.Packages, r.Counts.Constructors = e.haskell.Runtime, e.haskell.Packages(symbols), len(e.haskell.Constructors())
-		r.HaskellModules = haskellModules(e.haskell)
+	if e.haskell != nil {
+		r.Runtime, r.Packages = e.haskell.Runtime, e.haskell.Packages(symbols)
+		r.Counts.Constructors, r.HaskellModules = len(e.haskell.Constructors()), haskellModules(e.haskell)
 	}
 	r.Tools, r.Languages = e.comments, e.languages()
-	r.Next = r.suggest(p)
+	r.Next = r.suggest(targetOf(p))
 	r.Problems = p.Problems()
 	return r, nil
 }
@@ -149,7 +150,7 @@ func describeHeaders(img *image.Image) *Report {
 		Platform: known(img.Platform), MinOS: known(img.MinOS), SDK: known(img.SDK),
 		BuildID: known(img.ID()), InstallName: known(img.InstallName), Entry: known(img.Entry),
 		Stripped: img.Stripped(), HasDWARF: img.HasDWARF(),
-		Libraries: []Library{}, OtherImages: []string{}, RunPaths: append([]string{}, img.RunPaths...),
+		Packages: []ghc.Package{}, Libraries: []Library{}, OtherImages: []string{}, RunPaths: append([]string{}, img.RunPaths...),
 	}
 	if debug := img.DebugFile(); debug != nil {
 		r.DebugFile = &debug.Path
@@ -210,7 +211,9 @@ func (r *Report) countSwift(catalog *metadata.Catalog) {
 	for _, protocol := range catalog.Protocols {
 		module(protocol).Protocols++
 	}
-	slices.SortFunc(r.Modules, func(a, b Module) int {
-		return cmp.Or(b.Types+b.Protocols-a.Types-a.Protocols, strings.Compare(a.Name, b.Name))
-	})
+	slices.SortFunc(r.Modules, largerModule)
+}
+
+func largerModule(a, b Module) int {
+	return cmp.Or(b.Types+b.Protocols-a.Types-a.Protocols, strings.Compare(a.Name, b.Name))
 }

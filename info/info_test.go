@@ -60,7 +60,9 @@ func TestCorpus(t *testing.T) {
 			if version := r.Languages[0].Version; version == nil || !strings.HasPrefix(*version, entry.Swift) {
 				t.Errorf("got %+v, want Swift %s", r.Languages[0], entry.Swift)
 			}
-			if n := r.Counts; n.ObjCClasses != entry.ObjCClasses || entry.StableABI() && (n.Protocols != entry.Protocols || n.Conformances != entry.Conformances) {
+			n := r.Counts
+			swiftAgrees := n.Protocols == entry.Protocols && n.Conformances == entry.Conformances
+			if n.ObjCClasses != entry.ObjCClasses || entry.StableABI() && !swiftAgrees {
 				t.Errorf("got %+v, want %+v", n, entry)
 			}
 			if !slices.Equal(r.Architectures, entry.Archs) {
@@ -94,7 +96,8 @@ func TestSwiftVersionOnLinuxNeedsDWARF(t *testing.T) {
 	}
 	path := testenv.Build(t, testenv.Fixture{Sources: []string{"../examples/shop.swift"}, Debug: true, Optimize: true})
 	swift := describe(t, path, "shop").Languages[0]
-	if compiler := testenv.Output(t, "swiftc", "--version"); swift.Version == nil || !strings.Contains(compiler, "version "+*swift.Version+" ") {
+	compiler := testenv.Output(t, "swiftc", "--version")
+	if swift.Version == nil || !strings.Contains(compiler, "version "+*swift.Version+" ") {
 		t.Errorf("got %+v, from %s", swift, compiler)
 	}
 }

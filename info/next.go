@@ -7,6 +7,7 @@ import (
 
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/program"
+	"github.com/bonnet/bonnet/swift/metadata"
 )
 
 // A Suggestion is a command that is worth trying on the file.
@@ -15,30 +16,51 @@ type Suggestion struct {
 	Purpose string `json:"purpose"`
 }
 
-func (r *Report) suggest(p *program.Program) []Suggestion {
+// A target is what names an image on a command line.
+type target struct {
+	path  string
+	image string // For --image; "" if the path is enough.
+}
+
+func targetOf(p *program.Program) target {
+	m := p.Member
+	switch {
+	case m == nil:
+		return target{path: p.Image.Path}
+	case m.Object != "" || len(m.Container.Binaries) > 1:
+		return target{m.Container.Path, m.Name()}
+	}
+	return target{path: m.Container.Path}
+}
+
+// command spells a command on t, for a POSIX shell.
+func (t target) command(name string, flags ...string) string {
+	if strings.HasPrefix(t.path, "-") {
+		t.path = "./" + t.path
+	}
+	words := []string{"bonnet", name, t.path}
+	if t.image != "" {
+		words = append(words, "--image", t.image)
+	}
+	words = append(words, flags...)
+	for i, word := range words {
+		words[i] = shellQuote(word)
+	}
+	return strings.Join(words, " ")
+}
+
+// archFlag returns the flag that chooses a slice, if r's file has several.
+func (r *Report) archFlag(arch string) []string {
+	if len(r.Architectures) < 2 {
+		return nil
+	}
+	return []string{"--arch", arch}
+}
+
+func (r *Report) suggest(t target) []Suggestion {
 	next := []Suggestion{}
-	path, name := r.Path, ""
-	if m := p.Member; m != nil {
-		if path = m.Container.Path; m.Object != "" || len(m.Container.Binaries) > 1 {
-			name = m.Name()
-		}
-	}
-	if strings.HasPrefix(path, "-") {
-		path = "./" + path
-	}
 	add := func(arch, purpose, command string, flags ...string) {
-		words := []string{"bonnet", command, path}
-		if name != "" {
-			words = append(words, "--image", name)
-		}
-		if len(r.Architectures) > 1 {
-			words = append(words, "--arch", arch)
-		}
-		words = append(words, flags...)
-		for i, word := range words {
-			words[i] = shellQuote(word)
-		}
-		next = append(next, Suggestion{strings.Join(words, " "), purpose})
+		next = append(next, Suggestion{t.command(command, append(r.archFlag(arch), flags...)...), purpose})
 	}
 
 	pattern := "."
@@ -50,7 +72,8 @@ func (r *Report) suggest(p *program.Program) []Suggestion {
 		add(r.Arch, "the largest of them", "layout")
 	}
 	// Types imported from C are filed under __C, which is no one's own code.
-	if i := slices.IndexFunc(r.Modules, func(m Module) bool { return !strings.HasPrefix(m.Name, "__C") }); i >= 0 {
+	isOwn := func(m Module) bool { return !strings.HasPrefix(m.Name, metadata.ForeignModule) }
+	if i := slices.IndexFunc(r.Modules, isOwn); i >= 0 {
 		pattern = regexp.QuoteMeta(r.Modules[i].Name + ".")
 	}
 	if r.Counts.Symbols+r.Counts.Recovered > 0 {

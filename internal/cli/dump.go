@@ -101,7 +101,7 @@ func (c *dumpCommand) analyse(p *program.Program, several bool) (finding, error)
 	if err != nil {
 		return finding{}, err
 	}
-	f := finding{report: report, problems: report.Problems, empty: report.IsEmpty()}
+	f := finding{report: report, problems: report.Problems, listed: c.split == "", empty: report.IsEmpty()}
 	if f.empty && (c.pattern != "" || len(c.options.Modules) > 0) {
 		f.status = statusNegative
 	}
@@ -123,18 +123,15 @@ func (c *dumpCommand) lookUp(p *program.Program, _ bool) (f finding, _ error) {
 	}
 	if c.list {
 		l := index.List(c.options.Modules, c.filter)
-		f = finding{report: l, problems: l.Problems, empty: len(l.Entries) == 0}
+		f = finding{report: l, problems: l.Problems, listed: true, empty: len(l.Entries) == 0}
 		f.text = func(w *render.Writer) { render.Listing(w, l) }
 	} else {
 		e := render.Spell(index.Excerpt(c.name), c.shown)
-		f = finding{report: e, problems: e.Problems, empty: len(e.Lines)+len(e.Conformers)+len(e.Subclasses) == 0}
+		f = finding{report: e, problems: e.Problems, listed: true, empty: e.IsEmpty()}
 		f.text = func(w *render.Writer) { render.Excerpt(w, e) }
 	}
 	if f.empty {
 		f.status, f.warn = statusNegative, func() { warn("no declaration matches; --list alone names them all") }
-	}
-	if len(p.Problems()) > 0 {
-		f.status = statusDamaged
 	}
 	return f, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/bonnet/bonnet/container"
 	"github.com/bonnet/bonnet/internal/render"
@@ -16,11 +17,17 @@ import (
 type finding struct {
 	report any                  // A pointer to a struct, for --json.
 	text   func(*render.Writer) // nil if the command has put its output elsewhere.
+	legend func(*render.Writer) // Follows the text, or that of the last of several images; may be nil.
 	warn   func()               // Writes to standard error after the report; may be nil.
 	empty  bool                 // Among several images, this one is not worth showing.
 	// problems are what was damaged or missing. They are announced, and make the status statusDamaged.
 	problems []string
+	listed   bool // The report lists the problems in its text too, so they are only counted.
 	status   exitStatus
+
+	// summary, for an object of a static archive, is the text on the whole archive. It is written
+	// once, after the last object is closed.
+	summary func(*render.Writer)
 }
 
 func (f finding) outcome() exitStatus {
@@ -33,16 +40,26 @@ func (f finding) outcome() exitStatus {
 // show writes the finding as the whole of a command's output, and returns its status.
 func (f finding) show(out *output) error {
 	if f.text != nil {
-		if err := out.report(f.report, f.text); err != nil {
+		err := out.report(f.report, func(w *render.Writer) {
+			if f.text(w); f.legend != nil {
+				f.legend(w)
+			}
+		})
+		if err != nil {
 			return err
 		}
+	}
+	if f.listed {
+		warnOfListed(len(f.problems))
 	}
 	f.announce()
 	return f.outcome().asError()
 }
 
 func (f finding) announce() {
-	_ = warnOfDamage(f.problems) // outcome gives the status.
+	if !f.listed {
+		_ = warnOfDamage(f.problems) // outcome gives the status.
+	}
 	if f.warn != nil {
 		f.warn()
 	}
@@ -106,8 +123,9 @@ func (s *selection) visitAll(combined *render.Combined, analyse analysis) (exitS
 	if s.in.all {
 		failures = s.Problems
 	}
-	statuses, read, shown := map[exitStatus]int{}, 0, 0
-	for _, m := range s.members {
+	statuses, read, shown, listed := map[exitStatus]int{}, 0, 0, 0
+	var summary, legend func(*render.Writer)
+	for i, m := range s.members {
 		err := s.visit(m, analyse, func(f finding) error {
 			read++
 			statuses[f.outcome()]++
@@ -115,6 +133,10 @@ func (s *selection) visitAll(combined *render.Combined, analyse analysis) (exitS
 				return combined.Add(m.Path(), f.report, nil)
 			}
 			shown++
+			summary, legend = f.summary, f.legend
+			if f.listed {
+				listed += len(f.problems)
+			}
 			f.problems = slices.Clone(f.problems)
 			for i, problem := range f.problems {
 				f.problems[i] = m.Path() + ": " + problem
@@ -125,10 +147,18 @@ func (s *selection) visitAll(combined *render.Combined, analyse analysis) (exitS
 		if err != nil {
 			failures = append(failures, err)
 		}
+		if i+1 == len(s.members) || s.members[i+1].Binary != m.Binary {
+			combined.AddText(strings.TrimSuffix(m.Path(), "("+m.Object+")"), summary)
+			summary = nil
+		}
 	}
 	if read == 0 {
 		const enough = 5
 		return 0, errors.Join(failures[:min(len(failures), enough)]...)
+	}
+	warnOfListed(listed)
+	if legend != nil {
+		combined.AddLegend(legend)
 	}
 	for _, failure := range failures {
 		warn("incomplete: skipped %v", failure)

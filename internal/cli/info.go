@@ -1,18 +1,24 @@
 package cli
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
+	"github.com/bonnet/bonnet/container"
 	"github.com/bonnet/bonnet/info"
 	"github.com/bonnet/bonnet/internal/render"
 	"github.com/bonnet/bonnet/program"
 )
 
+type infoCommand struct {
+	in       input
+	out      output
+	archives map[*container.Binary]*info.Archive
+}
+
 func newInfoCommand() *cobra.Command {
-	var (
-		in  input
-		out output
-	)
+	c := infoCommand{archives: map[*container.Binary]*info.Archive{}}
 	cmd := &cobra.Command{
 		Use:   "info FILE",
 		Short: "Say what a binary is, what it holds, and what to try next",
@@ -21,15 +27,15 @@ func newInfoCommand() *cobra.Command {
   bonnet App --arch x86_64 --json`,
 		Args: oneFile,
 		RunE: func(_ *cobra.Command, args []string) error {
-			return reportEach(&in, &out, args[0], describe)
+			return reportEach(&c.in, &c.out, args[0], c.analyse)
 		},
 	}
-	in.addFlags(cmd)
-	out.addFlags(cmd)
+	c.in.addFlags(cmd)
+	c.out.addFlags(cmd)
 	return cmd
 }
 
-func describe(p *program.Program, several bool) (finding, error) {
+func (c *infoCommand) analyse(p *program.Program, several bool) (finding, error) {
 	report, err := info.Describe(p)
 	if err != nil {
 		return finding{}, err
@@ -39,5 +45,22 @@ func describe(p *program.Program, several bool) (finding, error) {
 	} else {
 		report.ListOtherImages(p)
 	}
-	return finding{report: report, problems: report.Problems, text: func(w *render.Writer) { render.Info(w, report) }}, nil
+	f := finding{report: report, problems: report.Problems, listed: true}
+	if !several || !c.sumsUp(p.Member) {
+		f.text = func(w *render.Writer) { render.Info(w, report) }
+		return f, nil
+	}
+	archive := c.archives[p.Member.Binary]
+	if archive == nil {
+		archive = new(info.Archive)
+		c.archives[p.Member.Binary] = archive
+	}
+	archive.Add(p, report)
+	f.summary = func(w *render.Writer) { render.InfoArchive(w, archive) }
+	return f, nil
+}
+
+// sumsUp reports whether m is an object that was asked for only as a part of its archive.
+func (c *infoCommand) sumsUp(m *container.Member) bool {
+	return m.Object != "" && !strings.HasSuffix(strings.TrimSuffix(c.in.image, ")"), m.Object)
 }

@@ -67,7 +67,7 @@ func (c *layoutCommand) analyse(p *program.Program, _ bool) (finding, error) {
 		return finding{}, err
 	}
 	f := finding{
-		report: report, problems: report.Problems, empty: len(report.Layouts) == 0,
+		report: report, problems: report.Problems, listed: true, empty: len(report.Layouts) == 0,
 		text: func(w *render.Writer) { render.Layouts(w, report) },
 		warn: func() {
 			for _, unresolved := range report.Unresolved {

@@ -21,7 +21,7 @@ func warn(format string, args ...any) {
 	fmt.Fprintln(os.Stderr, "bonnet:", render.EscapeLines(message(format, args...)))
 }
 
-// warnOfDamage is how every command announces what a report lacks. It returns
+// warnOfDamage is how a command announces what a report lacks. It returns
 // statusDamaged if that is anything.
 func warnOfDamage[Problem any](problems []Problem) error {
 	const shown = 10
@@ -35,6 +35,14 @@ func warnOfDamage[Problem any](problems []Problem) error {
 		warn("incomplete: %s, which --json lists", render.Count(more, "more problem", "more problems"))
 	}
 	return statusDamaged
+}
+
+// warnOfListed stands for warnOfDamage where the report has the problems in its text,
+// so that a terminal does not show them twice.
+func warnOfListed(problems int) {
+	if problems > 0 {
+		warn("incomplete: the report lists %s", render.Count(problems, "problem", "problems"))
+	}
 }
 
 // message is fmt.Sprintf with errors put in plain words.

@@ -34,16 +34,30 @@ func (c *Combined) Add(image string, report any, text func(*Writer)) error {
 	if c.text == nil {
 		return c.addJSON(image, reflect.ValueOf(report).Elem())
 	}
-	if text != nil {
-		if c.started {
-			c.text.EndLine()
-		}
-		c.started = true
-		c.text.Styled(Heading, "// "+image) // A comment, so that a dump still parses.
+	c.AddText(image, text)
+	return nil
+}
+
+// AddText writes text, unless it is nil, under a heading. It adds nothing to JSON.
+func (c *Combined) AddText(heading string, text func(*Writer)) {
+	if c.text == nil || text == nil {
+		return
+	}
+	if c.started {
+		c.text.EndLine()
+	}
+	c.started = true
+	c.text.Styled(Heading, "// "+heading) // A comment, so that a dump still parses.
+	c.text.EndLine()
+	text(c.text)
+}
+
+// AddLegend writes text that is about all the images, after the last of them.
+func (c *Combined) AddLegend(text func(*Writer)) {
+	if c.started {
 		c.text.EndLine()
 		text(c.text)
 	}
-	return nil
 }
 
 // AddProblem lists in JSON an image that has no report.

@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bonnet/bonnet/ghc"
@@ -15,60 +16,103 @@ func Info(w *Writer, r *info.Report) {
 	w.Linef(": %s %s for %s, %s", r.Format, r.Kind, r.Arch, Count(r.Bytes, "byte", "bytes"))
 	w.EndLine()
 
-	var rows [][]string
-	fact := func(label string, lines ...string) {
-		for _, line := range lines {
-			if line != "" {
-				rows, label = append(rows, []string{label, line}), ""
-			}
+	infoFacts(r, describePlatform(r)).write(w)
+	suggestions(w, r.Next)
+}
+
+// InfoArchive writes one description of all the objects of a static archive.
+func InfoArchive(w *Writer, a *info.Archive) {
+	const shown = 5
+	r := a.Sum()
+	w.Linef("Static archive of %s for %s, %s",
+		Count(len(a.Objects), string(r.Format)+" object", string(r.Format)+" objects"), r.Arch, Count(r.Bytes, "byte", "bytes"))
+	w.EndLine()
+
+	var platforms, largest []string
+	for _, o := range a.Objects {
+		platforms = append(platforms, describePlatform(o.Report))
+	}
+	slices.Sort(platforms)
+	for _, o := range a.Largest(shown) {
+		largest = append(largest, o.Name+": "+Count(o.Bytes, "byte", "bytes"))
+	}
+	f := infoFacts(r, slices.Compact(platforms)...)
+	f.add("Largest", largest...)
+	f.write(w)
+	w.EndLine()
+	w.Styled(Faint, "Counts are sums, so what several objects hold or import counts for each. --json describes every object.")
+	w.EndLine()
+	suggestions(w, r.Next)
+}
+
+// A factTable has a label for each fact, which may take several lines.
+type factTable [][]string
+
+// add leaves out the lines that are empty, and the label if all are.
+func (f *factTable) add(label string, lines ...string) {
+	for _, line := range lines {
+		if line != "" {
+			*f, label = append(*f, []string{label, line}), ""
 		}
 	}
+}
+
+func (f factTable) write(w *Writer) { w.Table(0, []Column{{Style: Faint}, {}}, f) }
+
+func infoFacts(r *info.Report, platforms ...string) (f factTable) {
 	if len(r.Architectures) > 1 {
-		fact("Architectures", strings.Join(r.Architectures, ", "))
+		f.add("Architectures", strings.Join(r.Architectures, ", "))
 	}
-	fact("Languages", describeLanguages(r.Languages)...)
-	fact("Built with", r.Tools...)
-	fact("Platform", optional("", r.Platform, "")+optional(" ", r.MinOS, " or later")+optional(", SDK ", r.SDK, ""))
-	fact("Build id", optional("", r.BuildID, ""))
-	fact("Install name", optional("", r.InstallName, ""))
-	fact("Debug file", optional("", r.DebugFile, ""))
-	fact("Symbols", describeSymbols(r)...)
+	f.add("Languages", describeLanguages(r.Languages)...)
+	f.add("Built with", r.Tools...)
+	f.add("Platform", platforms...)
+	f.add("Build id", optional("", r.BuildID, ""))
+	f.add("Install name", optional("", r.InstallName, ""))
+	f.add("Debug file", optional("", r.DebugFile, ""))
+	f.add("Symbols", describeSymbols(r)...)
 	if n := r.Counts; n.Types+n.Protocols+n.Conformances > 0 {
-		fact("Swift", fmt.Sprintf("%s (%s, %s, %s), %s, %s", Count(n.Types, "type", "types"),
+		f.add("Swift", fmt.Sprintf("%s (%s, %s, %s), %s, %s", Count(n.Types, "type", "types"),
 			Count(n.Classes, "class", "classes"), Count(n.Structs, "struct", "structs"),
 			Count(n.Enums, "enum", "enums"), Count(n.Protocols, "protocol", "protocols"),
 			Count(n.Conformances, "conformance", "conformances")))
-	} else if len(r.Languages) > 0 && r.Languages[0].Name == "Swift" {
-		fact("Swift", whyNoRecords(r))
+	} else if slices.ContainsFunc(r.Languages, func(l info.Language) bool { return l.Name == "Swift" }) {
+		f.add("Swift", whyNoRecords(r))
 	}
 	if n := r.Counts; n.ObjCClasses+n.ObjCCategories+n.ObjCProtocols > 0 {
-		fact("Objective-C", fmt.Sprintf("%s known to its runtime, %s, %s", Count(n.ObjCClasses, "class", "classes"),
+		f.add("Objective-C", fmt.Sprintf("%s known to its runtime, %s, %s", Count(n.ObjCClasses, "class", "classes"),
 			Count(n.ObjCCategories, "category", "categories"), Count(n.ObjCProtocols, "protocol", "protocols")))
 	}
 	if r.Runtime != nil {
-		fact("GHC runtime", r.Runtime.String())
+		f.add("GHC runtime", r.Runtime.String())
 	}
 	if len(r.Packages) > 0 {
-		fact("Haskell", Count(r.Counts.Constructors, "constructor", "constructors")+", "+Count(len(r.Packages), "package", "packages"))
-		fact("Packages", describePackages(r.Packages)...)
+		f.add("Haskell", Count(r.Counts.Constructors, "constructor", "constructors")+", "+Count(len(r.Packages), "package", "packages"))
+		f.add("Packages", describePackages(r.Packages)...)
 	}
-	fact("Modules", describeModules(r.Modules)...)
-	fact("Libraries", describeLibraries(r.Libraries)...)
-	fact("Run paths", r.RunPaths...)
-	fact("Other images", r.OtherImages...)
-	fact("Problems", r.Problems...)
-	w.Table(0, []Column{{Style: Faint}, {}}, rows)
+	f.add("Modules", describeModules(r.Modules)...)
+	f.add("Libraries", describeLibraries(r.Libraries)...)
+	f.add("Run paths", r.RunPaths...)
+	f.add("Other images", r.OtherImages...)
+	f.add("Problems", r.Problems...)
+	return f
+}
 
-	if len(r.Next) > 0 {
-		w.EndLine()
-		w.Styled(Heading, "Try next")
-		w.EndLine()
-		rows = nil
-		for _, next := range r.Next {
-			rows = append(rows, []string{next.Purpose, next.Command})
-		}
-		w.Table(2, []Column{{Style: Faint}, {}}, rows)
+func suggestions(w *Writer, list []info.Suggestion) {
+	if len(list) == 0 {
+		return
 	}
+	w.EndLine()
+	w.Styled(Heading, "Try next")
+	w.EndLine()
+	var rows [][]string
+	for _, next := range list {
+		rows = append(rows, []string{next.Purpose, next.Command})
+	}
+	w.Table(2, []Column{{Style: Faint}, {}}, rows)
+}
+
+func describePlatform(r *info.Report) string {
+	return optional("", r.Platform, "") + optional(" ", r.MinOS, " or later") + optional(", SDK ", r.SDK, "")
 }
 
 // optional returns a value between two texts, or nothing if it is unknown.
