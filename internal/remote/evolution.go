@@ -101,18 +101,11 @@ func (m *Module) gettersTakeAddress(l *layout.Layout, prefix string) (byAddress,
 		if !s.Code || !strings.HasPrefix(s.Name, prefix) || !strings.HasSuffix(s.Name, "vg") || !getsField(s.Name, l) {
 			continue
 		}
-		for in := range code.All(image.AMD64, code.Bytes(m.Image, image.Function{Address: s.Address, Size: s.Size}), s.Address) {
-			isPush := in.Writeback < 0
-			if in.HasMem && in.Mem.Base == code.R13 || in.Src == code.R13 && !isPush {
-				return true, true
-			}
-			if in.Op == code.Return {
-				known = true
-			}
-			if in.Ends() || in.Op == code.Branch || in.Writes.Has(code.R13) {
-				break
-			}
+		fate := code.FateOf(m.Image, s.Address, code.R13, true)
+		if fate == code.Used {
+			return true, true
 		}
+		known = known || fate == code.Ignored
 	}
 	return false, known
 }
