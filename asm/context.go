@@ -86,7 +86,7 @@ func (l *Listing) findDeclared() map[string]bool {
 
 // declaredType returns a type's name without its generic arguments, if the program declares it.
 func (w *worker) declaredType(name string) string {
-	if name, _, _ = strings.Cut(name, "<"); w.query.Context && name != "" && w.declared()[name] {
+	if name, _, _ = strings.Cut(strings.TrimPrefix(name, "any "), "<"); w.query.Context && name != "" && w.declared()[name] {
 		return name
 	}
 	return ""

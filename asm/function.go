@@ -5,14 +5,12 @@ import (
 	"encoding/hex"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/bonnet/bonnet/code"
 	"github.com/bonnet/bonnet/ghc/stg"
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
-	"github.com/bonnet/bonnet/swift/demangle"
 )
 
 // A worker disassembles one function after another, in memory that it reuses.
@@ -116,12 +114,22 @@ func (w *worker) instructions(f image.Function) []Instruction {
 	if isHaskell {
 		w.annotateHaskell(out)
 	} else {
-		for _, site := range w.finder.Sites(f) {
-			if i, ok := w.indexOf(site.Address); ok {
-				out[i].Costs = append(out[i].Costs, Cost{string(site.Kind), site.Text, site.LoopDepth, w.declaredType(site.Type)})
-			}
+		w.annotateCosts(out, f)
+	}
+	w.markAsked(out)
+	return out
+}
+
+func (w *worker) annotateCosts(out []Instruction, f image.Function) {
+	for _, site := range w.finder.Sites(f) {
+		if i, ok := w.indexOf(site.Address); ok {
+			out[i].Costs = append(out[i].Costs, Cost{string(site.Kind), site.Text, site.LoopDepth, w.declaredType(site.Type)})
 		}
 	}
+}
+
+// markAsked marks the instructions that hold the query's addresses.
+func (w *worker) markAsked(out []Instruction) {
 	for _, addr := range w.query.Addresses {
 		if i, exact := w.indexOf(addr); exact {
 			out[i].Asked = true
@@ -129,12 +137,29 @@ func (w *worker) instructions(f image.Function) []Instruction {
 			out[i-1].Asked = true
 		}
 	}
-	return out
+}
+
+// decode fills w.decoded with the instructions of f, and reports whether they are Haskell's.
+func (w *worker) decode(f image.Function, text []byte) bool {
+	i, isHaskell := w.procedureAt(f.Address)
+	if w.body.Tables = w.body.Tables[:0]; isHaskell {
+		w.haskell.Read(&w.body, w.haskell.Procedures[i])
+		w.decoded = append(w.decoded[:0], w.body.Instructions...)
+		return true
+	}
+	w.decoded = code.Append(w.decoded[:0], w.image.Arch, text, f.Address)
+	// Mach-O counts the padding that follows a function as part of it.
+	for n := len(w.decoded); n > 1 && w.decoded[n-1].Op == code.Nop; n-- {
+		w.decoded = w.decoded[:n-1]
+	}
+	return false
 }
 
 // indexOf finds the instruction that starts at addr.
 func (w *worker) indexOf(addr memory.Address) (int, bool) {
-	return slices.BinarySearchFunc(w.decoded, addr, func(in code.Instruction, addr memory.Address) int { return cmp.Compare(in.Address, addr) })
+	return slices.BinarySearchFunc(w.decoded, addr, func(in code.Instruction, addr memory.Address) int {
+		return cmp.Compare(in.Address, addr)
+	})
 }
 
 func (w *worker) spelling(in *code.Instruction, encoding []byte) spelling {
@@ -153,73 +178,4 @@ func (w *worker) label(i int) string {
 		return ""
 	}
 	return "L" + strconv.Itoa(w.facts[i].label)
-}
-
-// nameTarget puts a label or a name in place of a direct target's address.
-func (w *worker) nameTarget(out *Instruction, in *code.Instruction) {
-	var name string
-	if i, ok := w.localTarget(in); ok {
-		name, out.Target = w.label(i), in.Target
-	} else {
-		callee := w.program.Linkage().Callee(in.Target)
-		if name = w.calleeName(callee); !callee.IsImport() {
-			out.Target = callee.Address
-		}
-	}
-	out.Operands = strings.TrimSuffix(out.Operands, in.Target.String()) + name
-}
-
-// calleeName names a callee, or else gives its address.
-func (w *worker) calleeName(callee code.Callee) string {
-	name := w.name(callee.Pointer)
-	switch {
-	case name == "":
-		return callee.Address.String()
-	case callee.Selector != "":
-		return name + "$" + callee.Selector
-	}
-	return name
-}
-
-// name returns the symbol that p points into, with any offset, or "" if there is none.
-func (w *worker) name(p memory.Pointer) string {
-	return w.names.get(p, func() string {
-		symbol, offset := w.program.Own(image.Symbol{Name: p.Symbol}), int64(p.Address)
-		if !p.IsImport() {
-			symbols := w.table.Containing(p.Address)
-			if len(symbols) == 0 {
-				return w.localName(p.Address)
-			}
-			symbol, offset = symbols[0], int64(p.Address-symbols[0].Address)
-		}
-		switch name := w.mention(symbol); {
-		case offset > 0:
-			return name + " + " + strconv.FormatInt(offset, 10)
-		case offset < 0:
-			return name + " - " + strconv.FormatInt(-offset, 10)
-		default:
-			return name
-		}
-	})
-}
-
-// mention spells a name as the query wants those within a function.
-func (w *worker) mention(s program.Symbol) string {
-	text, tree := w.speller.Append(nil, s)
-	if w.query.Brief && tree != nil {
-		if brief, err := (demangle.Options{Simplified: true}).Append(nil, tree); err == nil {
-			text = brief
-		}
-	}
-	// Every instruction could mention one huge name.
-	const maxMention = 4 << 10
-	if len(text) > maxMention {
-		return strings.ToValidUTF8(string(text[:maxMention]), "") + "..."
-	}
-	return memory.String(text)
-}
-
-func (w *worker) spell(s program.Symbol) string {
-	text, _ := w.speller.Append(nil, s)
-	return memory.String(text)
 }

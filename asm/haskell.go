@@ -3,7 +3,6 @@ package asm
 import (
 	"fmt"
 
-	"github.com/bonnet/bonnet/code"
 	"github.com/bonnet/bonnet/ghc/stg"
 	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/memory"
@@ -61,7 +60,8 @@ func (w *worker) annotateHaskell(out []Instruction) {
 	}
 	for _, e := range w.body.Events {
 		if kind, costs := sites.KindOf(e.Action); costs {
-			out[e.Index].Costs = append(out[e.Index].Costs, Cost{Kind: string(kind), Text: w.haskell.Explain(e)})
+			cost := Cost{Kind: string(kind), Text: w.haskell.Explain(e), LoopDepth: w.haskell.LoopDepth(&w.body, e.Index)}
+			out[e.Index].Costs = append(out[e.Index].Costs, cost)
 		} else {
 			out[e.Index].Remark = w.haskell.Explain(e)
 		}
@@ -108,20 +108,4 @@ func (w *worker) haskellReference(addr memory.Address) *Reference {
 		return literal
 	}
 	return nil
-}
-
-// decode fills w.decoded with the instructions of f, and reports whether they are Haskell's.
-func (w *worker) decode(f image.Function, text []byte) bool {
-	i, isHaskell := w.procedureAt(f.Address)
-	if w.body.Tables = w.body.Tables[:0]; isHaskell {
-		w.haskell.Read(&w.body, w.haskell.Procedures[i])
-		w.decoded = append(w.decoded[:0], w.body.Instructions...)
-		return true
-	}
-	w.decoded = code.Append(w.decoded[:0], w.image.Arch, text, f.Address)
-	// Mach-O counts the padding that follows a function as part of it.
-	for n := len(w.decoded); n > 1 && w.decoded[n-1].Op == code.Nop; n-- {
-		w.decoded = w.decoded[:n-1]
-	}
-	return false
 }

@@ -11,7 +11,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
 	"github.com/bonnet/bonnet/sites"
@@ -44,7 +43,7 @@ func Rank(p *program.Program, opts Options) (*Report, error) {
 
 func (r *Ranker) rank(opts Options) (*Report, error) {
 	opts.By = cmp.Or(opts.By, ByFunction)
-	if opts.By == ByLine && !hasLines(r.program.Image) {
+	if opts.By == ByLine && !r.program.Image.HasDWARF() {
 		return nil, ErrNoLines
 	}
 	return r.newSurvey(opts).report()
@@ -88,10 +87,6 @@ func (s *survey) report() (*Report, error) {
 	}
 	r.Notes, r.Problems = s.notes(functions), s.program.Problems()
 	return r, nil
-}
-
-func hasLines(img *image.Image) bool {
-	return img.HasDWARF() || img.DebugFile() != nil && img.DebugFile().HasDWARF()
 }
 
 func (s *survey) notes(functions []*Function) []string {

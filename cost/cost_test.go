@@ -3,6 +3,7 @@ package cost_test
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"regexp"
 	"slices"
@@ -26,13 +27,30 @@ func rank(t *testing.T, fixture testenv.Fixture, opts cost.Options) *cost.Report
 	return report
 }
 
-func TestEveryKindIsDescribed(t *testing.T) {
-	var described []sites.Kind
-	for _, kind := range cost.Kinds() {
-		described = append(described, kind.Name)
+func TestManualHasEveryKind(t *testing.T) {
+	manual, err := os.ReadFile("../docs/cost.md")
+	if err != nil {
+		t.Fatal(err)
 	}
-	if !slices.Equal(described, sites.Kinds()) {
-		t.Errorf("described %v, want %v", described, sites.Kinds())
+	for _, kind := range cost.Kinds() {
+		why, remedy := strings.TrimSuffix(kind.Why, "."), strings.TrimSuffix(kind.Remedy, ".")
+		row := fmt.Sprintf("| `%s` | %d | %s | %s |", kind.Name, kind.Weight, why, remedy)
+		if kind.Name != sites.Thunk && !strings.Contains(string(manual), row) {
+			t.Errorf("docs/cost.md lacks %s", row)
+		}
+	}
+}
+
+func TestGrowthCountsOnce(t *testing.T) {
+	fixture := testenv.Fixture{Sources: []string{"../sites/testdata/costs.swift"}, Kind: testenv.Library, Optimize: true}
+	var holders []string
+	for _, f := range rank(t, fixture, cost.Options{Kinds: []sites.Kind{sites.Alloc}, Sites: true}).Functions {
+		if slices.ContainsFunc(f.Sites, func(s cost.Site) bool { return s.Type != nil && *s.Type == "[Swift.Float]" }) {
+			holders = append(holders, f.Brief)
+		}
+	}
+	if !slices.Equal(holders, []string{"mapArray(_:)"}) {
+		t.Errorf("the array of Float is allocated by %q, want mapArray alone", holders)
 	}
 }
 

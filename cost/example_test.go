@@ -18,7 +18,14 @@ func ExampleRank() {
 	}
 	defer p.Close()
 
-	report, _ := cost.Rank(p, cost.Options{Pattern: regexp.MustCompile(`Customer.__allocating_init`), Kinds: []sites.Kind{sites.Alloc}, Sites: true})
+	report, err := cost.Rank(p, cost.Options{
+		Pattern: regexp.MustCompile(`Customer.__allocating_init`),
+		Kinds:   []sites.Kind{sites.Alloc},
+		Sites:   true,
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
 	for _, f := range report.Functions {
 		for _, site := range f.Sites {
 			fmt.Println(site.What, *site.Type, site.Bytes)

@@ -25,7 +25,8 @@ type survey struct {
 
 func (r *Ranker) newSurvey(opts Options) *survey {
 	s := &survey{Ranker: r, Options: opts}
-	s.namesLater = opts.By == ByFunction && opts.Limit > 0 && opts.Pattern == nil && len(opts.Modules) == 0 && r.program.SourceModule == ""
+	filtersNames := opts.Pattern != nil || len(opts.Modules) > 0 || r.program.SourceModule != ""
+	s.namesLater = opts.By == ByFunction && opts.Limit > 0 && !filtersNames
 	for i, kind := range kinds {
 		s.wanted[i] = len(opts.Kinds) == 0 || slices.Contains(opts.Kinds, kind.Name)
 	}
@@ -53,7 +54,8 @@ func (s *survey) measure(mem *scratch, index int) *Function {
 			site := &mem.sites[i]
 			f.Sites = append(f.Sites, Site{
 				Address: site.Address, Kind: site.Kind, Text: site.Text, Type: known(site.Type), Member: known(site.Member),
-				What: site.What, Bytes: site.Bytes, LoopDepth: site.LoopDepth, Via: site.Via, Source: PositionAt(s.program, site.Address),
+				What: site.What, Bytes: site.Bytes, LoopDepth: site.LoopDepth, Via: site.Via,
+				Source: PositionAt(s.program, site.Address),
 			})
 		}
 	}

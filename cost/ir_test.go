@@ -24,8 +24,7 @@ var irKinds = []struct {
 	{sites.Alloc, 0.99, regexp.MustCompile(`^swift_(alloc(Object|Box|Error)|makeBoxUnique|bufferAllocate|slowAlloc)$|` +
 		`^\$ss1\d_(Set|Dictionary)StorageC(8allocate|4copy|6resize)\w*FZ$|^\$ss11_StringGutsV4grow|` +
 		`^\$s(Sa|s15ContiguousArrayV)2\d_allocate(Buffer)?Uninitialized\w*FZ$|^\$ss27_allocateUninitializedArray\w*lF$|` +
-		`^\$s(Sa|s15ContiguousArrayV|s\d\d_\w*ArrayBufferV)((16_createNewBuffer|20_consumeAndCreateNew)14buffer|` +
-		`36_reserveCapacityAssuming|15reserveCapacityyySiF|6appendyyxnF)(\w*[^m])?$`)},
+		irGrowth.String())},
 	{sites.Cast, 0.99, regexp.MustCompile(`^swift_(dynamicCast|conformsToProtocol)`)},
 	{sites.Exclusivity, 0.99, regexp.MustCompile(`^swift_beginAccess$`)},
 	{sites.Retain, 0, regexp.MustCompile(`^swift_(\w*[rR]etain|weak(Load|Init|Assign|Copy))`)},
@@ -36,6 +35,9 @@ var (
 	irCall = regexp.MustCompile(`\b(?:call|invoke) [^@\n]*@"?([^"( ]+)"?\(`)
 	// Merged, outlined, an accessor of metadata or of a witness table, or the compiler's own.
 	irHelper = regexp.MustCompile(`(Tm|WO[a-z]\d*_?|Ma|W[lbT])$|^__swift_|^objectdestroy`)
+	// One that grows an array, unless it is merged. It has no row either.
+	irGrowth = regexp.MustCompile(`^\$s(Sa|s15ContiguousArrayV|s\d\d_\w*ArrayBufferV)` +
+		`((16_createNewBuffer|20_consumeAndCreateNew)14buffer|36_reserveCapacityAssuming|15reserveCapacityyySiF|6appendyyxnF)(\w*[^m])?$`)
 )
 
 // irCallees lists what each function of a module calls.
@@ -102,7 +104,7 @@ func compareWithIR(t *testing.T, fixture testenv.Fixture) {
 	}
 	own := 0
 	for name := range module {
-		if !irHelper.MatchString(name) {
+		if !irHelper.MatchString(name) && !irGrowth.MatchString(name) {
 			own++
 		}
 	}
@@ -135,7 +137,7 @@ func checkNaming(t *testing.T, functions []*cost.Function) {
 			switch site.Kind {
 			case sites.Alloc:
 				allocations++
-				if site.Type != nil {
+				if site.Type != nil && *site.Type != "[_]" {
 					typed++
 				} else if site.What == sites.ExistentialBox {
 					openBoxes++ // Generic code boxes a value of any type.

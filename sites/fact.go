@@ -316,3 +316,19 @@ func (s *search) applied(t *demangle.Node, call flow.Point) *demangle.Node {
 	}
 	return metadata.Apply(t, c, arguments...)
 }
+
+// unretained looks through the retains that return their argument.
+func (s *search) unretained(v flow.Value) flow.Value {
+	for range maxNesting {
+		call, ok := s.firstResult(v)
+		if !ok || !call.Instruction().IsDirect() {
+			break
+		}
+		e := s.directly(call.Instruction().Target).entry
+		if e == nil || e.kind != Retain || e.returns != sameValue {
+			break
+		}
+		v = s.input(call, e.from)
+	}
+	return v
+}

@@ -51,7 +51,8 @@ func (f *Finder) AppendSites(dst []Site, fn image.Function) []Site {
 	if f.haskell != nil {
 		return f.appendHaskell(dst, fn)
 	}
-	s := search{Finder: f, root: f.symbolAt(fn.Address), budget: baseBudget + budgetPerByte*int(min(fn.Size, uint64(len(f.image.Data))))}
+	size := int(min(fn.Size, uint64(len(f.image.Data))))
+	s := search{Finder: f, root: f.symbolAt(fn.Address), budget: baseBudget + budgetPerByte*size}
 	body := s.open(fn)
 	defer body.close()
 	return s.appendSites(dst, body)
@@ -59,8 +60,8 @@ func (f *Finder) AppendSites(dst []Site, fn image.Function) []Site {
 
 // IsHelper reports whether fn is a helper that the compiler made, whose cost is
 // given to its callers: an outlined or merged function, a dispatch thunk, a metadata
-// accessor, a bare allocating initialiser or a local closure of Haskell's.
-// A sum over a program leaves those out.
+// accessor, a bare allocating initialiser, a function that grows an array or a local
+// closure of Haskell's. A sum over a program leaves those out.
 func (f *Finder) IsHelper(fn image.Function) bool {
 	if f.haskell != nil {
 		i, ok := f.haskell.StartingAt(fn.Address)
@@ -75,7 +76,7 @@ func (f *Finder) IsHelper(fn image.Function) bool {
 	case role == ordinary || role == bridging:
 		return false
 	case role == runtimeEntry:
-		return sym.entry == nil || sym.entry.returns == typeOfCache
+		return sym.entry == nil || sym.entry.returns == typeOfCache || sym.entry == &arrayGrowth
 	case role == allocator:
 		return f.called()[fn.Address]
 	}

@@ -16,6 +16,7 @@ const (
 	arg2   operand = 2
 	arg3   operand = 3
 	arg4   operand = 4
+	arg5   operand = 5
 )
 
 // An entry describes a function of the Swift or Objective-C runtime.
@@ -158,14 +159,14 @@ func addLookups(add func(entry, string)) {
 	add(lookup(typeOfDescriptor, arg2), "swift_getSingletonMetadata")
 	add(lookup(sameValue, arg2), "swift_checkMetadataState swift_getForeignTypeMetadata swift_getCanonicalSpecializedMetadata")
 	add(lookup(sameValue, arg1), "swift_getObjCClassMetadata")
-	add(lookup(typeOfRequirement, arg4+1), "swift_getAssociatedTypeWitness swift_getAssociatedTypeWitnessRelative")
+	add(lookup(typeOfRequirement, arg5), "swift_getAssociatedTypeWitness swift_getAssociatedTypeWitnessRelative")
 	add(lookup(nothingKnown, 0), `swift_getTupleTypeMetadata swift_getTupleTypeMetadata2 swift_getTupleTypeMetadata3
 		swift_getFunctionTypeMetadata swift_getFunctionTypeMetadata0 swift_getFunctionTypeMetadata1 swift_getFunctionTypeMetadata2
 		swift_getFunctionTypeMetadata3 swift_getExtendedFunctionTypeMetadata swift_getFunctionTypeMetadataGlobalActor
 		swift_getMetatypeMetadata swift_getExistentialMetatypeMetadata swift_getExistentialTypeMetadata
 		swift_getExtendedExistentialTypeMetadata swift_getExtendedExistentialTypeMetadata_unique`)
 	add(entry{kind: Metadata, text: tableText, returns: tableOfConformance, from: arg1}, "swift_getWitnessTable swift_getWitnessTableRelative")
-	add(entry{kind: Metadata, text: tableText, returns: tableOfRequirement, from: arg4 + 1},
+	add(entry{kind: Metadata, text: tableText, returns: tableOfRequirement, from: arg5},
 		"swift_getAssociatedConformanceWitness swift_getAssociatedConformanceWitnessRelative")
 	add(entry{kind: Metadata, text: tableText}, "swift_getOpaqueTypeConformance swift_getOpaqueTypeConformance2")
 	add(entry{kind: Metadata, text: "instantiates a key path"}, "swift_getKeyPath")
@@ -178,6 +179,8 @@ const (
 	tableText  = "looks up a witness table"
 	sendPrefix = "objc_msgSend$" // of a stub that loads its own selector
 )
+
+var arrayGrowth = entry{kind: Alloc, what: ArrayBuffer, text: "if it is full or shared"}
 
 // growsArray reports whether name is one of the standard library's functions that make room in an
 // array, or a specialisation of one. The optimiser keeps them out of line, so that they are all
@@ -204,7 +207,7 @@ func entryNamed(name string) *entry {
 		return e
 	}
 	if growsArray(name) {
-		return &entry{kind: Alloc, what: ArrayBuffer, text: "if it is full or shared"}
+		return &arrayGrowth
 	}
 	if strings.HasPrefix(name, sendPrefix) {
 		return entries()["objc_msgSend"]

@@ -1,14 +1,9 @@
 package sites
 
 import (
-	"bytes"
-	"encoding/binary"
-	"slices"
-
 	"github.com/bonnet/bonnet/code"
 	"github.com/bonnet/bonnet/code/flow"
 	"github.com/bonnet/bonnet/image"
-	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/swift/demangle"
 )
 
@@ -234,59 +229,13 @@ func (f *Finder) isMerged(sym *symbol) bool {
 			if e.returns == typeOfCache && f.input(call, arg1).Is(flow.Argument) {
 				return true
 			}
-			if e.what == Object && e.size != 0 && f.input(call, e.metadata).Op == flow.Argument && f.input(call, e.metadata).Register() != f.self &&
-				f.input(call, e.size).Op != flow.Load {
-				return true
+			if e.what == Object && e.size != 0 {
+				class := f.input(call, e.metadata)
+				if class.Op == flow.Argument && class.Register() != f.self && f.input(call, e.size).Op != flow.Load {
+					return true
+				}
 			}
 		}
 	}
 	return false
-}
-
-// findCalled lists the functions that a direct call or jump leads to. On x86-64 it
-// does not decode: bytes that only look like one seldom lead to a function's start.
-func (f *Finder) findCalled() map[memory.Address]bool {
-	called := map[memory.Address]bool{}
-	for _, section := range code.Sections(f.image) {
-		text := f.image.Contents(section)
-		seen := make([]uint64, len(text)/64+1)
-		note := func(offset int64) {
-			if uint64(offset) < uint64(len(text)) && seen[offset/64]&(1<<(offset%64)) == 0 {
-				seen[offset/64] |= 1 << (offset % 64)
-				called[section.Address.Add(offset)] = true
-			}
-		}
-		if f.image.Arch == image.ARM64 {
-			const mask, branchOrCall = 0x7c000000, 0x14000000
-			for i := 0; i+4 <= len(text); i += 4 {
-				if word := binary.LittleEndian.Uint32(text[i:]); word&mask == branchOrCall {
-					note(int64(i) + int64(int32(word<<6)>>4))
-				}
-			}
-			continue
-		}
-		const call, jump, length, alignment = 0xe8, 0xe9, 5, 16
-		for _, opcode := range [...]byte{call, jump} {
-			for i := 0; i+length <= len(text); i++ {
-				skip := bytes.IndexByte(text[i:len(text)-length+1], opcode)
-				if skip < 0 {
-					break
-				}
-				i += skip
-				if to := int64(i+length) + int64(int32(binary.LittleEndian.Uint32(text[i+1:]))); opcode == call || section.Address.Add(to)%alignment == 0 {
-					note(to)
-				}
-			}
-		}
-	}
-	return called
-}
-
-// isBuffer reports whether an allocation is for a value that may not fit an
-// existential's buffer: whether it follows a test of the flag that says so.
-func isBuffer(call flow.Point) bool {
-	const reach, flags = 16, 0x50 // in a value witness table
-	return slices.ContainsFunc(call.Graph.Code[max(call.Index-reach, 0):call.Index], func(in code.Instruction) bool {
-		return in.HasMem && !in.Stores && in.Size < memory.WordSize && (in.Mem.Offset == flags || in.Mem.Offset == flags+2)
-	})
 }

@@ -59,9 +59,11 @@ func signatureOf(entity *demangle.Node) (sig signature) {
 func scopeOf(member *demangle.Node) *demangle.Node {
 	for member != nil {
 		switch member.Kind {
-		case demangle.Static, demangle.Getter, demangle.Setter, demangle.ModifyAccessor, demangle.ReadAccessor, demangle.DidSet, demangle.WillSet:
+		case demangle.Static, demangle.Getter, demangle.Setter, demangle.ModifyAccessor, demangle.ReadAccessor,
+			demangle.DidSet, demangle.WillSet:
 			member = member.Child(0)
-		case demangle.Function, demangle.Variable, demangle.Subscript, demangle.Allocator, demangle.Constructor, demangle.Deallocator, demangle.Destructor:
+		case demangle.Function, demangle.Variable, demangle.Subscript, demangle.Allocator, demangle.Constructor,
+			demangle.Deallocator, demangle.Destructor:
 			return member.Child(0)
 		default:
 			return nil
@@ -107,7 +109,7 @@ func (s *search) noteSelf() {
 	case owner == nil || owner.Kind == demangle.Protocol:
 	case entity.Kind == demangle.Static || entity.Kind == demangle.Allocator:
 		s.passed[s.self] = factAbout(metatype, owner)
-	case isWitness: // Whether it takes self or its address depends on the protocol.
+	case isWitness && isClass(owner): // Whether it takes self or its address depends on the protocol.
 	case s.root.named.Tree != nil && s.roleOf(s.root) == allocator:
 		s.passed[s.self] = factAbout(metatype, owner)
 	case isClass(owner):

@@ -30,14 +30,6 @@ const (
 // Thunk is the kind of cost that only Haskell has. It also has Alloc and UnknownCall.
 const Thunk Kind = "thunk"
 
-// Kinds returns every kind, in the order that reports list them.
-func Kinds() []Kind {
-	return []Kind{
-		Alloc, Retain, Release, VTableCall, WitnessCall, ClosureCall, ObjCSend,
-		ValueWitness, UnknownCall, Cast, Bridge, Exclusivity, Metadata, Thunk,
-	}
-}
-
 // A Storage says what an allocation is for.
 type Storage string
 
@@ -64,6 +56,7 @@ type Site struct {
 	Text string
 
 	// Type is what is allocated, cast to, looked up or dispatched on; "" if unknown.
+	// It is "any P" for a box of which only the protocol is known.
 	Type string
 	// Member is the method, requirement, selector or value witness that a dynamic
 	// call reaches; "" if unknown.

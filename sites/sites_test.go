@@ -69,6 +69,8 @@ var expected = []struct {
 	{"makeArray", sites.Alloc, "allocates an array buffer for [Swift.Int]", 0},
 	{"makeClosure", sites.Alloc, "allocates a closure context for (App.Node, Swift.Int), 32 bytes", 0},
 	{"makeExistential", sites.Alloc, "allocates an existential box for App.Wide, 48 bytes", 0},
+	{"mutateExistential", sites.Alloc, "allocates an existential box for any App.Resizable, if it is shared", 0},
+	{"boxGeneric", sites.Alloc, "allocates an existential box for A", 0},
 	{"makeError", sites.Alloc, "allocates an error box for App.Failure", 0},
 	{"makeIndirect", sites.Alloc, "allocates a box for (Swift.Int, App.Tree), 32 bytes", 0},
 	{"callMethod", sites.VTableCall, "vtable call, slot 7: Node.visit()", 0},
@@ -123,7 +125,7 @@ func checkFixture(t *testing.T, found map[string][]sites.Site, isStripped bool) 
 			if s.Kind == sites.ClosureCall && function == "callAsync" {
 				t.Errorf("%s: %q at %v", function, s.Text, s.Address)
 			}
-			if s.Kind == sites.WitnessCall && !isStripped && s.Member != "Drawable.draw()" {
+			if s.Kind == sites.WitnessCall && !isStripped && function != "mutateExistential" && s.Member != "Drawable.draw()" {
 				t.Errorf("%s: a witness call of %q", function, s.Member)
 			}
 		}
@@ -181,10 +183,9 @@ func TestRealProgram(t *testing.T) {
 		}
 	}
 	t.Logf("%v; %d allocations typed, %d selectors", count, typed, selectors)
-	for _, kind := range sites.Kinds() {
-		if count[kind] == 0 && kind != sites.Thunk {
-			t.Errorf("no site of kind %s", kind)
-		}
+	const swiftKinds = 13
+	if len(count) != swiftKinds {
+		t.Errorf("sites of %d kinds, want all %d", len(count), swiftKinds)
 	}
 	if 10*selectors < 9*count[sites.ObjCSend] {
 		t.Errorf("%d of %d sends have a selector", selectors, count[sites.ObjCSend])

@@ -55,13 +55,11 @@ func (f *Finder) symbolAt(addr memory.Address) *symbol {
 		const maxAliases = 64
 		aliases, swiftNames := f.table.StartingAt(addr), 0
 		for i, alias := range aliases[:min(len(aliases), maxAliases)] {
-			if e := entryNamed(alias.Name); e != nil {
-				sym.named, sym.entry = alias, e
-				break
-			}
 			isSwift := alias.Tree != nil || demangle.IsMangled(alias.Name)
-			if i == 0 || isSwift && swiftNames == 0 {
-				sym.named = alias
+			if sym.entry == nil {
+				if sym.entry = entryNamed(alias.Name); sym.entry != nil || i == 0 || isSwift && swiftNames == 0 {
+					sym.named = alias
+				}
 			}
 			if isSwift {
 				swiftNames++
@@ -201,7 +199,7 @@ func (sym *symbol) namedRole() role {
 			return helper
 		}
 		return ordinary
-	case hasSuffix(base, "Ma", "Mb", "Wl", "Wb", "WT"):
+	case hasSuffix(base, "Ma", "Mb", "Wl", "Wb", "WT"): // Of metadata, and of witness tables.
 		return accessor
 	case isMerged, len(base) > 4 && (base[len(base)-3:len(base)-1] == "WO" || strings.HasSuffix(base, "_") && sym.isOutlined()):
 		return helper
@@ -209,7 +207,7 @@ func (sym *symbol) namedRole() role {
 		return dispatchThunk
 	case strings.HasSuffix(name, "fC") && sym.entity().Kind == demangle.Allocator && isClass(declarer(sym.entity())):
 		return allocator
-	case strings.Contains(name, "ridge") && bridgeText(sym.entity()) != "":
+	case strings.Contains(name, "ridge") && bridgeText(sym.entity()) != "": // Bridge or bridge.
 		return bridging
 	}
 	return ordinary
@@ -231,10 +229,5 @@ func (sym *symbol) isOutlined() bool {
 }
 
 func hasSuffix(name string, suffixes ...string) bool {
-	for _, suffix := range suffixes {
-		if strings.HasSuffix(name, suffix) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 }

@@ -88,7 +88,7 @@ func (f *Finder) wordOf(t *demangle.Node, offset int64, depth int) fact {
 		return found
 	}
 	if protocol := f.soleProtocol(t); protocol != nil {
-		if protocol.Protocol.IsClassBound && offset == word || !protocol.Protocol.IsClassBound && offset == existentialTypeAt+word {
+		if protocol.Protocol.IsClassBound && offset == word || !protocol.Protocol.IsClassBound && offset == existentialTableAt {
 			return factAbout(witnessTable, protocol.Tree)
 		}
 	} else if c := f.declaration(t); c != nil && c.Kind == metadata.KindStruct {

@@ -29,6 +29,29 @@ func (p Point) StackArgument(n int) Value {
 	return p.holds(location{slot: sp + int32(n)*wordSize})
 }
 
+// JustStored returns the word that the point's own block has put at addr since its last
+// call, or else an unknown value. Stores through other pointers are taken to go elsewhere.
+func (p Point) JustStored(addr Value) Value {
+	g := p.Graph
+	for i := p.Index - 1; i >= int(g.blocks[p.step().block].start) && g.Code[i].Op != code.Call && g.spend(1); i-- {
+		in := &g.Code[i]
+		if !in.Stores {
+			continue
+		}
+		to := g.At(i).Address()
+		switch distance := addr.Offset - to.Offset; {
+		case !to.Base().Equal(addr.Base()) || distance <= -wordSize || distance >= int64(storeSize(in)):
+		case in.Size == wordSize && distance == 0 && in.Src != code.NoReg && (in.Op == code.Store || in.Op == code.StorePair):
+			return g.At(i).Register(in.Src)
+		case in.Size == wordSize && distance == wordSize && in.Op == code.StorePair:
+			return g.At(i).Register(in.Src2)
+		default:
+			return Value{}
+		}
+	}
+	return Value{}
+}
+
 // Target returns where a call or a jump leads.
 func (p Point) Target() Value {
 	switch in := p.Instruction(); {

@@ -81,6 +81,22 @@ func TestValueOfRAX(t *testing.T) {
 	}
 }
 
+func TestJustStored(t *testing.T) {
+	for _, c := range []struct{ name, text, want string }{
+		{"a store, and one beside it", "48897718 48895720 c3", "argument"},
+		{"a narrower store over it", "48897718 c6471a01 c3", "unknown"},
+		{"a vector over it", "48897718 0f114710 c3", "unknown"},
+		{"a call since", "4889fb 48897718 ffd1 4889df c3", "unknown"},
+		{"a path around it", "7404 48897718 c3", "unknown"},
+	} {
+		g := amd64(c.text)
+		end := g.At(len(g.Code) - 1)
+		if got := spell(end.JustStored(end.Register(code.RDI).Plus(0x18))); got != c.want {
+			t.Errorf("%s: %s, want %s", c.name, got, c.want)
+		}
+	}
+}
+
 func TestLoopDepth(t *testing.T) {
 	for text, want := range map[string]string{
 		"90 90 90 75fd 75fa c3": "012210", // nested

@@ -98,13 +98,18 @@ func copiedToSlot(in *code.Instruction, s *step, slot int32) (location, bool) {
 	return location{}, false
 }
 
+// storeSize returns how many bytes an instruction writes. If that is not known, it is a vector's.
+func storeSize(in *code.Instruction) int32 {
+	size := cmp.Or(int32(in.Size), 2*wordSize)
+	if in.Op == code.StorePair {
+		size *= 2
+	}
+	return size
+}
+
 func (g *Graph) overwrites(in *code.Instruction, s *step, slot int32) bool {
 	if in.Stores && s.slot != noSlot {
-		size := cmp.Or(int32(in.Size), 2*wordSize)
-		if in.Op == code.StorePair {
-			size *= 2
-		}
-		return s.slot < slot+wordSize && slot < s.slot+size
+		return s.slot < slot+wordSize && slot < s.slot+storeSize(in)
 	}
 	for _, lent := range g.lent[s.lentFrom:][:s.lentCount] {
 		if lent <= slot && slot < lent+lentSize {

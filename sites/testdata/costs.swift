@@ -92,3 +92,9 @@ public func jumpTable(_ n: Int, _ node: Node, _ f: (Int) -> Void) {
 public func mapArray(_ all: [Double]) -> [Float] { all.map { Float($0) } }
 
 public func visitElement(_ nodes: ContiguousArray<Node>, _ i: Int) { nodes[i].visit() }
+
+public func boxGeneric<T: Drawable>(_ t: T) -> any Drawable { t }
+
+public protocol Resizable { mutating func grow() }
+public struct Canvas { public var margin: Int, content: any Resizable }
+public func mutateExistential(_ c: inout Canvas) { c.content.grow() }
