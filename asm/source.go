@@ -131,7 +131,8 @@ func readSource(path string) string {
 
 func hasSourceExtension(path string) bool {
 	switch strings.ToLower(filepath.Ext(path)) {
-	case ".swift", ".swiftinterface", ".hs", ".lhs", ".hsc", ".cmm", ".c", ".h", ".m", ".mm", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".s", ".rs":
+	case ".swift", ".swiftinterface", ".hs", ".lhs", ".hsc", ".cmm",
+		".c", ".h", ".m", ".mm", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".s", ".rs":
 		return true
 	}
 	return false

@@ -19,7 +19,9 @@ func Functions(img *image.Image, known []image.Function) []image.Function {
 		if n := len(functions); n > 0 { // Only in a damaged file do sections overlap.
 			covered = max(covered, functions[n-1].End())
 		}
-		first, _ := slices.BinarySearchFunc(known, covered, func(f image.Function, addr memory.Address) int { return cmp.Compare(f.Address, addr) })
+		first, _ := slices.BinarySearchFunc(known, covered, func(f image.Function, addr memory.Address) int {
+			return cmp.Compare(f.Address, addr)
+		})
 		for _, f := range known[first:] {
 			if f.Address >= end {
 				break
@@ -63,6 +65,7 @@ func Sweep(dst []image.Function, img *image.Image, start, end memory.Address) []
 	return s.split(dst)
 }
 
+// A sweep is one stretch of code in which no function's bounds are recorded.
 type sweep struct {
 	image      *image.Image
 	text       []byte
@@ -79,12 +82,12 @@ const (
 )
 
 func (s *sweep) isPadding(in *Instruction) bool {
-	const int3 = 0xcc
+	const int3, arm64Nop = 0xcc, "\x1f\x20\x03\xd5"
 	b := s.text[in.Address-s.start:][:in.Len]
 	if s.image.Arch == image.AMD64 {
 		return in.Op == Nop && b[0] != 0xf3 || b[0] == int3 || slices.Max(b) == 0 // endbr64 starts with f3.
 	}
-	if string(b) != "\x1f\x20\x03\xd5" { // Hints other than nop start functions.
+	if string(b) != arm64Nop { // Hints other than nop start functions.
 		return slices.Max(b) == 0
 	}
 	// A linker leaves a nop in place of an adrp that it has made needless.
@@ -146,7 +149,8 @@ func (s *sweep) split(dst []image.Function) []image.Function {
 			table = operand
 		case in.Op == Load && in.Signed && in.Mem.Scale == jumpTableEntry && s.image.Arch == image.AMD64:
 			s.markCases(table, dst[len(dst)-1].Address)
-		case in.Op == Branch && in.Target < s.end, in.Op == Jump && s.has(in.Target, markInstruction) && (!s.aligned(in.Target) || last.Op == Call):
+		case in.Op == Branch && in.Target < s.end,
+			in.Op == Jump && s.has(in.Target, markInstruction) && (!s.aligned(in.Target) || last.Op == Call):
 			// A tail call never follows a call at once: the frame has to go first.
 			if !s.has(in.Target, markEntry) {
 				reach = max(reach, in.Target)

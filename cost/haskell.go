@@ -1,7 +1,6 @@
 package cost
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/bonnet/bonnet/ghc/infotable"
@@ -65,7 +64,7 @@ func (r *Ranker) statedOrigin(p stg.Procedure) (origin, bool) {
 			return origin{unit: "rts"}, true
 		}
 		if name, ok := zcode.Parse(symbol.Name); ok {
-			return origin{strings.Clone(cmp.Or(name.Package(), "main")), strings.Clone(name.Module())}, true
+			return origin{strings.Clone(name.Package()), strings.Clone(name.Module())}, true
 		}
 	}
 	return origin{}, false

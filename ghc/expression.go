@@ -55,7 +55,7 @@ func (e *Expression) spell(place int) string {
 		return Prefix(e.Name)
 	case e.builtIn && n == 1 && (e.Name == "[]" || e.Name == "List"):
 		return "[" + arguments(anywhere, "") + "]"
-	case n > 1 && e.Name == "("+strings.Repeat(",", n-1)+")", e.builtIn && n > 1 && e.Name == "Tuple"+strconv.Itoa(n): // The second since GHC 9.8.
+	case e.isTuple():
 		return "(" + arguments(anywhere, ", ") + ")"
 	case n == 2 && e.Name == arrow:
 		if text = e.Arguments[0].Parameter() + " -> " + e.Arguments[1].String(); place == anywhere {
@@ -67,6 +67,12 @@ func (e *Expression) spell(place int) string {
 		}
 	}
 	return "(" + text + ")"
+}
+
+// isTuple reports whether e is a tuple with all its elements. From GHC 9.8, (,) is named Tuple2.
+func (e *Expression) isTuple() bool {
+	n := len(e.Arguments)
+	return n > 1 && (e.Name == "("+strings.Repeat(",", n-1)+")" || e.builtIn && e.Name == "Tuple"+strconv.Itoa(n))
 }
 
 // Prefix spells a name so that arguments can follow: an operator goes in parentheses,

@@ -1,8 +1,6 @@
 package ghc
 
 import (
-	"strings"
-
 	"github.com/bonnet/bonnet/memory"
 )
 
@@ -24,7 +22,7 @@ func (c *Catalog) Modules() (modules []Module) {
 		}
 	}
 	for _, section := range c.image.Sections {
-		if !section.Loaded || section.Code || !strings.Contains(section.Name, "data") {
+		if !holdsClosures(section) {
 			continue
 		}
 		for at := range int64(len(c.image.Contents(section)) / memory.WordSize) {

@@ -49,7 +49,7 @@ func (c *Catalog) readRecords() map[infotable.Name]record {
 	}
 	found := map[infotable.Name]record{}
 	for _, section := range c.image.Sections {
-		if !section.Loaded || section.Code || !strings.Contains(section.Name, "data") {
+		if !holdsClosures(section) {
 			continue
 		}
 		data := c.image.Contents(section)
@@ -66,6 +66,11 @@ func (c *Catalog) readRecords() map[infotable.Name]record {
 		}
 	}
 	return found
+}
+
+// holdsClosures reports whether a section is one of those in which static closures lie.
+func holdsClosures(section *image.Section) bool {
+	return section.Loaded && !section.Code && strings.Contains(section.Name, "data")
 }
 
 // mayBeTyCon spares most words the cost of relocation: a fingerprint is no address.

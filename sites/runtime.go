@@ -64,7 +64,8 @@ var entries = sync.OnceValue(func() map[string]*entry {
 	addLookups(add)
 	add(entry{kind: Exclusivity, text: "checks exclusive access"}, "swift_beginAccess")
 	add(entry{kind: ObjCSend, text: "sends"}, "objc_msgSend objc_msgSend_stret objc_msgSend_fpret objc_msgSend_fp2ret")
-	add(entry{kind: ObjCSend, text: "sends to super"}, "objc_msgSendSuper objc_msgSendSuper2 objc_msgSendSuper_stret objc_msgSendSuper2_stret")
+	add(entry{kind: ObjCSend, text: "sends to super"},
+		"objc_msgSendSuper objc_msgSendSuper2 objc_msgSendSuper_stret objc_msgSendSuper2_stret")
 	add(entry{kind: Bridge, text: "bridges a value to an object"},
 		"$ss27_bridgeAnythingToObjectiveCyyXlxlF $ss38_bridgeAnythingNonVerbatimToObjectiveCyyXlxnlF")
 	add(entry{kind: Bridge, text: "bridges an object to Any"}, "$ss018_bridgeAnyObjectToB0yypyXlSgF")
@@ -113,18 +114,20 @@ func addCounting(add func(entry, string)) {
 	add(entry{kind: Retain, text: "retains an Objective-C object", returns: sameValue, from: arg1},
 		"objc_retainAutorelease objc_retainAutoreleaseReturnValue objc_retainAutoreleasedReturnValue objc_claimAutoreleasedReturnValue")
 	add(entry{kind: Retain, text: "retains an Objective-C object, and releases the old one"}, "objc_storeStrong")
-	add(entry{kind: Retain, text: "retains a block, or copies it to the heap", returns: sameValue, from: arg1}, "_Block_copy objc_retainBlock")
+	add(entry{kind: Retain, text: "retains a block, or copies it to the heap", returns: sameValue, from: arg1},
+		"_Block_copy objc_retainBlock")
 	add(entry{kind: Release, text: "releases a block"}, "_Block_release")
 	add(entry{kind: Release, text: "autoreleases an Objective-C object"}, "objc_autorelease objc_autoreleaseReturnValue")
-	add(entry{kind: Retain, text: "retains what a weak reference points at"},
-		"swift_weakLoadStrong swift_weakTakeStrong swift_unknownObjectWeakLoadStrong swift_unknownObjectWeakTakeStrong objc_loadWeakRetained")
-	add(entry{kind: Retain, text: "retains what an unowned reference points at"}, `swift_unownedRetainStrong swift_unownedRetainStrongAndRelease
-		swift_unownedLoadStrong swift_unownedTakeStrong swift_unknownObjectUnownedLoadStrong swift_unknownObjectUnownedTakeStrong`)
+	add(entry{kind: Retain, text: "retains what a weak reference points at"}, `swift_weakLoadStrong swift_weakTakeStrong
+		swift_unknownObjectWeakLoadStrong swift_unknownObjectWeakTakeStrong objc_loadWeakRetained`)
+	add(entry{kind: Retain, text: "retains what an unowned reference points at"}, `swift_unownedRetainStrong
+		swift_unownedRetainStrongAndRelease swift_unownedLoadStrong swift_unownedTakeStrong
+		swift_unknownObjectUnownedLoadStrong swift_unknownObjectUnownedTakeStrong`)
 	add(entry{kind: Retain, text: "makes a weak reference"}, `swift_weakInit swift_weakAssign swift_weakCopyInit swift_weakCopyAssign
 		swift_unknownObjectWeakInit swift_unknownObjectWeakAssign swift_unknownObjectWeakCopyInit swift_unknownObjectWeakCopyAssign
 		objc_initWeak objc_storeWeak objc_copyWeak`)
-	add(entry{kind: Retain, text: "makes an unowned reference"},
-		"swift_unknownObjectUnownedInit swift_unknownObjectUnownedAssign swift_unknownObjectUnownedCopyInit swift_unknownObjectUnownedCopyAssign")
+	add(entry{kind: Retain, text: "makes an unowned reference"}, `swift_unknownObjectUnownedInit swift_unknownObjectUnownedAssign
+		swift_unknownObjectUnownedCopyInit swift_unknownObjectUnownedCopyAssign`)
 	add(entry{kind: Release, text: "releases a weak reference"}, "swift_weakDestroy swift_unknownObjectWeakDestroy objc_destroyWeak")
 	add(entry{kind: Release, text: "releases an unowned reference"}, "swift_unknownObjectUnownedDestroy")
 }
@@ -142,7 +145,8 @@ func addCasts(add func(entry, string)) {
 	add(entry{kind: Cast, text: "casts a metatype to an object"},
 		"swift_dynamicCastMetatypeToObjectConditional swift_dynamicCastMetatypeToObjectUnconditional")
 	add(entry{kind: Cast, text: "casts to an Objective-C protocol"}, `swift_dynamicCastObjCProtocolConditional
-		swift_dynamicCastObjCProtocolUnconditional swift_dynamicCastTypeToObjCProtocolConditional swift_dynamicCastTypeToObjCProtocolUnconditional`)
+		swift_dynamicCastObjCProtocolUnconditional swift_dynamicCastTypeToObjCProtocolConditional
+		swift_dynamicCastTypeToObjCProtocolUnconditional`)
 	add(entry{kind: Cast, text: "looks for a conformance to", metadata: arg2, returns: tableOfProtocol, from: arg2},
 		"swift_conformsToProtocol swift_conformsToProtocol2")
 }
@@ -165,7 +169,8 @@ func addLookups(add func(entry, string)) {
 		swift_getFunctionTypeMetadata3 swift_getExtendedFunctionTypeMetadata swift_getFunctionTypeMetadataGlobalActor
 		swift_getMetatypeMetadata swift_getExistentialMetatypeMetadata swift_getExistentialTypeMetadata
 		swift_getExtendedExistentialTypeMetadata swift_getExtendedExistentialTypeMetadata_unique`)
-	add(entry{kind: Metadata, text: tableText, returns: tableOfConformance, from: arg1}, "swift_getWitnessTable swift_getWitnessTableRelative")
+	add(entry{kind: Metadata, text: tableText, returns: tableOfConformance, from: arg1},
+		"swift_getWitnessTable swift_getWitnessTableRelative")
 	add(entry{kind: Metadata, text: tableText, returns: tableOfRequirement, from: arg5},
 		"swift_getAssociatedConformanceWitness swift_getAssociatedConformanceWitnessRelative")
 	add(entry{kind: Metadata, text: tableText}, "swift_getOpaqueTypeConformance swift_getOpaqueTypeConformance2")

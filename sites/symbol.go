@@ -192,12 +192,10 @@ func (sym *symbol) namedRole() role {
 		return ordinary
 	case name == "__swift_instantiateGenericMetadata", name == "__swift_instantiateCanonicalPrespecializedGenericMetadata":
 		return accessor
-	case strings.HasPrefix(name, "__swift_"), isMerged && strings.HasPrefix(name, "objectdestroy"), strings.HasPrefix(name, machineOutlined):
+	case strings.HasPrefix(name, "__swift_"), strings.HasPrefix(name, machineOutlined),
+		isMerged && (strings.HasPrefix(name, "objectdestroy") || strings.HasPrefix(name, "block_")):
 		return helper
 	case !demangle.IsMangled(name):
-		if isMerged && strings.HasPrefix(name, "block_") {
-			return helper
-		}
 		return ordinary
 	case hasSuffix(base, "Ma", "Mb", "Wl", "Wb", "WT"): // Of metadata, and of witness tables.
 		return accessor

@@ -1,6 +1,7 @@
 package stg
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/bonnet/bonnet/code"
@@ -64,7 +65,9 @@ func (c *Code) LoopDepth(b *Body, i int) int {
 			// To take a continuation's address is to go there, in the end.
 			in := &b.edges[j]
 			to := Operand(in)
-			_, isLocal := slices.BinarySearchFunc(b.Tables, to, func(t infotable.Table, to memory.Address) int { return int(t.Info - to) })
+			_, isLocal := slices.BinarySearchFunc(b.Tables, to, func(t infotable.Table, to memory.Address) int {
+				return cmp.Compare(t.Info, to)
+			})
 			if isLocal && to != b.edges[0].Address {
 				*in = code.Instruction{Address: in.Address, Len: in.Len, Op: code.Branch, Target: to}
 			}

@@ -2,6 +2,7 @@ package stg
 
 import (
 	"fmt"
+	"strconv"
 
 	"github.com/bonnet/bonnet/ghc/infotable"
 	"github.com/bonnet/bonnet/memory"
@@ -74,4 +75,11 @@ func payload(pointers, others uint64) (text string) {
 		text += ", " + plural(others, "other word")
 	}
 	return text
+}
+
+func plural(n uint64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.FormatUint(n, 10) + " " + noun
 }

@@ -88,7 +88,8 @@ func comparesHpLim(in *code.Instruction) bool {
 
 func (c *Code) isThunkInfo(p memory.Pointer) bool {
 	if p.IsImport() { // Only the runtime exports the tables of thunks that are built elsewhere.
-		return strings.HasPrefix(p.Symbol, "stg_") && strings.HasSuffix(p.Symbol, "upd_info") || strings.HasPrefix(p.Symbol, "stg_unpack_cstring")
+		return strings.HasPrefix(p.Symbol, "stg_") && strings.HasSuffix(p.Symbol, "upd_info") ||
+			strings.HasPrefix(p.Symbol, "stg_unpack_cstring")
 	}
 	table, ok := TableAt(c.image, p.Address)
 	return ok && table.Type.IsThunk()

@@ -55,7 +55,7 @@ func (r *reader) next() bool {
 	code.Decode(&r.in, image.AMD64, r.text[r.at:], r.address())
 	r.at += int(r.in.Len)
 	// The runtime calls C functions that do not return.
-	r.ended = r.in.Ends() || r.in.Op == code.Call || r.in.Op == code.Invalid
+	r.ended = r.in.Ends() || r.in.Op == code.Call
 	return true
 }
 
@@ -126,7 +126,8 @@ func fills(t infotable.Table, data []byte) bool {
 			return len(data) == extendedSize
 		}
 		return len(data) == genericSize && opensWithOffset
-	case t.Type.IsConstructor(), extra == 0 && (t.Type == infotable.Prim || t.Type == infotable.MutPrim): // The runtime names some of its own.
+	// The runtime names some objects of its own, as if they were constructors.
+	case t.Type.IsConstructor(), extra == 0 && (t.Type == infotable.Prim || t.Type == infotable.MutPrim):
 		return len(data) == extendedSize && modest && opensWithOffset
 	case len(data) != infotable.StandardSize:
 		return false

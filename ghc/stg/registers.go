@@ -1,7 +1,6 @@
 package stg
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/bonnet/bonnet/code"
@@ -82,11 +81,4 @@ func registerName(word string) string {
 		}
 	}
 	return word
-}
-
-func plural(n uint64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.FormatUint(n, 10) + " " + noun
 }

@@ -112,7 +112,8 @@ func isModule(s string) bool {
 
 // isUnique reports whether s is a letter for a pass of the compiler, then a number in base 62.
 func isUnique(s string) bool {
-	return len(s) >= 2 && isLower(s[0]) && !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf || !isAlphanumeric(byte(r)) })
+	isOther := func(r rune) bool { return r >= utf8.RuneSelf || !isAlphanumeric(byte(r)) }
+	return len(s) >= 2 && isLower(s[0]) && !strings.ContainsFunc(s, isOther)
 }
 
 // looksLikeC spots the likes of RAND_priv_bytes, and of Curl_get_host_info.
