@@ -19,6 +19,7 @@ type costCommand struct {
 	kinds   []string
 	sarif   bool
 	options cost.Options
+	legend  render.CostLegend
 	log     *render.SARIF // nil until an image has been read for --sarif.
 }
 
@@ -118,7 +119,8 @@ func (c *costCommand) analyse(p *program.Program, _ bool) (finding, error) {
 		}
 		c.log.AddCosts(report, p.Image.Path)
 	} else {
-		f.text = func(w *render.Writer) { render.Costs(w, report) }
+		c.legend.Add(report)
+		f.text, f.legend = func(w *render.Writer) { render.Costs(w, report) }, c.legend.Write
 	}
 	if f.empty && c.filtersNames() {
 		f.status = statusNegative

@@ -4,41 +4,69 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bonnet/bonnet/cost"
 	"github.com/bonnet/bonnet/sites"
 )
 
-// Costs writes a ranked table, or each function's sites if the report has them, and
-// then what each kind that occurs costs.
+// Costs writes a ranked table, or each function's sites if the report has them.
 func Costs(w *Writer, r *cost.Report) {
 	if r.Searched == 0 {
 		return
-	}
-	var shown []cost.Kind
-	for _, kind := range r.Kinds {
-		if n, _ := r.Total.Costs.Of(kind.Name); n > 0 {
-			shown = append(shown, kind)
-		}
 	}
 	switch {
 	case len(r.Functions) > 0 && len(r.Functions[0].Sites) > 0:
 		costSites(w, r)
 	case len(r.Functions)+len(r.Groups) > 0:
-		costTable(w, r, shown)
+		costTable(w, r, kindsFound(r))
 	}
 	w.Linef("%s in %s, %s in loops.", Count(r.Total.Count, "site", "sites"),
 		Count(r.Searched, "function", "functions"), Number(r.Total.InLoops))
-	for _, note := range r.Notes {
-		w.Line(note)
-	}
 	if r.Blind != "" {
 		w.Styled(Warning, "Only indirect calls are counted, and the other kinds are unknown: "+r.Blind+".")
 		w.EndLine()
 	}
+}
+
+func kindsFound(r *cost.Report) []cost.Kind {
+	return slices.DeleteFunc(slices.Clone(r.Kinds), func(kind cost.Kind) bool {
+		n, _ := r.Total.Costs.Of(kind.Name)
+		return n == 0
+	})
+}
+
+// A CostLegend gathers the notes of one or more reports, and the kinds that occur in
+// them. The zero value is ready to use.
+type CostLegend struct {
+	notes []string
+	kinds []cost.Kind
+}
+
+// Add takes what a report has that the legend lacks.
+func (l *CostLegend) Add(r *cost.Report) {
+	if r.Searched > 0 {
+		l.notes, l.kinds = appendNew(l.notes, r.Notes), appendNew(l.kinds, kindsFound(r))
+	}
+}
+
+func appendNew[T comparable](list, more []T) []T {
+	for _, item := range more {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
+
+// Write writes the notes, and then why each kind costs and what removes it.
+func (l *CostLegend) Write(w *Writer) {
+	for _, note := range l.notes {
+		w.Line(note)
+	}
 	var rows [][]string
-	for _, kind := range shown {
+	for _, kind := range l.kinds {
 		rows = append(rows, []string{string(kind.Name), kind.Why}, []string{"", kind.Remedy})
 	}
 	if len(rows) > 0 {
@@ -96,7 +124,8 @@ func costSites(w *Writer, r *cost.Report) {
 			if site.Source != nil {
 				line = fmt.Sprintf("%s:%d", path.Base(site.Source.File), site.Source.Line)
 			}
-			rows = append(rows, []string{site.Address.String(), line, loopMark(site.LoopDepth), site.Text + prefixed(", through ", site.Via)})
+			text := site.Text + prefixed(", through ", site.Via)
+			rows = append(rows, []string{site.Address.String(), line, loopMark(site.LoopDepth), text})
 		}
 		w.Table(2, []Column{{Style: Faint}, {}, {Style: Warning}, {}}, rows)
 		w.EndLine()
