@@ -53,21 +53,33 @@ func (f *Finder) symbolAt(addr memory.Address) *symbol {
 	return f.symbols.get(addr, func() *symbol {
 		sym := &symbol{Callee: code.Callee{Pointer: memory.Pointer{Address: addr}}}
 		const maxAliases = 64
-		aliases, swiftNames := f.table.StartingAt(addr), 0
+		aliases, hasSwift, firstSwift := f.table.StartingAt(addr), false, ""
 		for i, alias := range aliases[:min(len(aliases), maxAliases)] {
 			isSwift := alias.Tree != nil || demangle.IsMangled(alias.Name)
 			if sym.entry == nil {
-				if sym.entry = entryNamed(alias.Name); sym.entry != nil || i == 0 || isSwift && swiftNames == 0 {
+				if sym.entry = entryNamed(alias.Name); sym.entry != nil || i == 0 || isSwift && !hasSwift {
 					sym.named = alias
 				}
 			}
-			if isSwift {
-				swiftNames++
+			if isSwift && hasSwift {
+				sym.isShared = sym.isShared || !areTwins(firstSwift, alias.Name)
+			} else if isSwift {
+				hasSwift, firstSwift = true, alias.Name
 			}
 		}
-		sym.isShared = swiftNames > 1
 		return sym
 	})
+}
+
+// areTwins reports whether two names are of one specialisation, made both with and
+// without the mark that lets other modules inline it.
+func areTwins(a, b string) bool {
+	const plain, serialised = "Tg5", "Tgq5"
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	stem, ok := strings.CutSuffix(a, plain)
+	return ok && b == stem+serialised
 }
 
 func (f *Finder) symbolOf(callee code.Callee) *symbol {
