@@ -99,7 +99,8 @@ func (r *run) function(addr memory.Address, m machine, depth int) value {
 			break
 		}
 		code.Decode(&in, r.image.Arch, text, addr)
-		switch addr = in.Next(); in.Op {
+		addr = in.Next()
+		switch in.Op {
 		case code.Return:
 			return m.regs[r.result]
 		case code.Trap, code.Invalid:
@@ -184,7 +185,8 @@ func (r *run) store(m *machine, in *code.Instruction, offset int64, first, secon
 		}
 		return
 	}
-	if m.stack[offset] = first; in.Op == code.StorePair {
+	m.stack[offset] = first
+	if in.Op == code.StorePair {
 		m.stack[offset+memory.WordSize] = second
 	}
 }

@@ -166,7 +166,7 @@ func (c *Catalog) addContext(addr memory.Address) error {
 func (c *Catalog) Declaration(n *demangle.Node) *Context {
 	addr := DescriptorOf(n)
 	if addr == 0 {
-		var buffer [128]byte
+		var buffer [128]byte // most paths fit, and then cost no allocation
 		return c.byPath[string(AppendPath(buffer[:0], n))]
 	}
 	// The address means something here only if this reader made the name.

@@ -32,7 +32,7 @@ func (c *cursor) fail(err error) {
 
 var zeros [8]byte
 
-// take returns the next n bytes, at most 8.
+// take returns the next n bytes. After an error it returns zeros, enough for any integer.
 func (c *cursor) take(n int) []byte {
 	if c.err == nil && len(c.view) < n {
 		if c.view, c.err = c.r.mem.View(c.addr); c.err == nil && len(c.view) < n {
@@ -40,7 +40,7 @@ func (c *cursor) take(n int) []byte {
 		}
 	}
 	if c.err != nil {
-		return zeros[:n]
+		return zeros[:min(n, len(zeros))]
 	}
 	b := c.view[:n]
 	c.skip(n)
@@ -56,6 +56,7 @@ func (c *cursor) align(n uint64) { c.skip(int(c.addr.Align(n) - c.addr)) }
 func (c *cursor) uint8() uint8   { return c.take(1)[0] }
 func (c *cursor) uint16() uint16 { return binary.LittleEndian.Uint16(c.take(2)) }
 func (c *cursor) uint32() uint32 { return binary.LittleEndian.Uint32(c.take(4)) }
+func (c *cursor) uint64() uint64 { return binary.LittleEndian.Uint64(c.take(8)) }
 
 // count vouches for a list of n entries of the given size that starts here. It
 // returns n, or 0 if the list cannot be there.
@@ -71,7 +72,8 @@ func (c *cursor) count(n uint32, size int) int {
 		c.fail(errTooMany)
 		return 0
 	}
-	if c.fail(c.r.spend(int(n) * size)); c.err != nil {
+	if err := c.r.spend(int(n) * size); err != nil {
+		c.fail(err)
 		return 0
 	}
 	return int(n)

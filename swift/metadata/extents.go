@@ -38,7 +38,7 @@ func (c *Catalog) Extents() []Extent {
 	again := newCatalog(c.image, c.linkage)
 	again.instances = c.instances
 	again.ledger = &ledger{subjects: make(map[memory.Address]*Subject, len(c.Types)+len(c.Conformances))}
-	again.ledger.extents = make([]Extent, 0, 16*len(c.Types)+5*len(c.Conformances))
+	again.ledger.extents = make([]Extent, 0, 16*len(c.Types)+5*len(c.Conformances)) // a guess, to save regrowing it
 	again.read()
 	for _, conformance := range again.Conformances {
 		again.noteWitnesses(conformance)

@@ -182,7 +182,7 @@ func (l *legacyReader) legacyType(addr memory.Address, isSwift3 bool) *demangle.
 		})
 	}
 	if err != nil || tree == nil {
-		tree = Unknown(fmt.Sprintf("the name %q, from before Swift 5", name[:min(len(name), 80)]))
+		tree = Unknown(fmt.Sprintf("the name %q, from before Swift 5", excerpt(name)))
 	}
 	l.types[addr] = tree
 	return tree
@@ -206,9 +206,9 @@ func (l *legacyReader) legacyContext(addr memory.Address) (*demangle.Node, error
 		case cur.err != nil:
 			return nil, cur.err
 		case kind.IsNominal():
-			inner = append(inner, node(kinds[kind].node, nil, &demangle.Node{Kind: demangle.Identifier, Text: name}))
+			inner = append(inner, node(kinds[kind].node, nil, identifier(name)))
 		case kind == KindModule && inner != nil:
-			tree := &demangle.Node{Kind: demangle.Module, Text: name}
+			tree := moduleNode(name)
 			for _, declaration := range slices.Backward(inner) {
 				declaration.Children[0], tree = tree, declaration
 			}

@@ -1,6 +1,8 @@
 package metadata
 
 import (
+	"cmp"
+
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/swift/demangle"
 )
@@ -104,16 +106,12 @@ func (n *namer) nameOverride(class *Context, override Override) {
 }
 
 func (n *namer) nameConformance(c *Conformance) {
-	module := c.Module
-	if module == "" {
-		module = "(unknown module)"
-	}
+	module := cmp.Or(c.Module, "(unknown module)")
 	conformer := c.Type.Type
 	if t := c.Type.Context; t != nil && len(t.Params) > 0 {
 		conformer = typeNode(t.Bind(t.ParamTypes()))
 	}
-	conformance := node(demangle.ProtocolConformance,
-		conformer, c.Protocol.Type, &demangle.Node{Kind: demangle.Module, Text: module})
+	conformance := node(demangle.ProtocolConformance, conformer, c.Protocol.Type, moduleNode(module))
 	n.add(c.Address, node(demangle.ProtocolConformanceDescriptor, conformance))
 	if c.IsInstantiated && len(Arguments(conformer)) > 0 {
 		n.add(c.Table, node(demangle.ProtocolWitnessTablePattern, conformance))
@@ -143,7 +141,7 @@ func (n *namer) method(c *Context, slot int) *demangle.Node {
 
 // unnamedMethod returns a method of c that has a description for a name, and no type.
 func unnamedMethod(c *Context, m Method, description string) *demangle.Node {
-	method := node(demangle.Function, c.Tree, &demangle.Node{Kind: demangle.Identifier, Text: "(" + description + ")"})
+	method := node(demangle.Function, c.Tree, identifier("("+description+")"))
 	if !m.IsInstance && m.Kind != Initializer {
 		return node(demangle.Static, method)
 	}

@@ -2,7 +2,6 @@ package metadata
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/swift/demangle"
@@ -93,55 +92,4 @@ func (r *Reader) importedDeclaration(symbol string) (*demangle.Node, error) {
 		return Unwrap(descriptor.Child(0)), nil
 	}
 	return nil, fmt.Errorf("the imported symbol %s is not a descriptor", symbol)
-}
-
-// objcType names an Objective-C class or protocol. One that is written in Swift
-// has a mangled name.
-func (r *Reader) objcType(kind demangle.Kind, name string) *demangle.Node {
-	if global, err := r.symbolParser.Parse(name); err == nil {
-		if tree := firstOfKind(global, kind); tree != nil {
-			return typeNode(tree)
-		}
-	}
-	return typeNode(node(kind,
-		&demangle.Node{Kind: demangle.Module, Text: ForeignModule},
-		&demangle.Node{Kind: demangle.Identifier, Text: name}))
-}
-
-// ObjCClass returns the type that Objective-C's runtime knows by name.
-func (r *Reader) ObjCClass(name string) *demangle.Node {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.objcType(demangle.Class, name)
-}
-
-// Where the names are in objc4's objc_class, class_ro_t and protocol_t.
-const (
-	objcClassData    = 32
-	objcClassFlags   = 7
-	objcClassROName  = 24
-	objcProtocolName = 8
-)
-
-func (r *Reader) objcClass(cur *cursor, p memory.Pointer) *demangle.Node {
-	if p.IsImport() {
-		return r.objcType(demangle.Class, strings.TrimPrefix(p.Symbol, "OBJC_CLASS_$_"))
-	}
-	data := cur.follow(p.Address+objcClassData, true).Address &^ objcClassFlags
-	return r.objcType(demangle.Class, cur.textAt(cur.follow(data+objcClassROName, true).Address))
-}
-
-func (r *Reader) objcProtocol(cur *cursor, p memory.Pointer) *demangle.Node {
-	if p.IsImport() {
-		return r.objcType(demangle.Protocol, p.Symbol[strings.LastIndex(p.Symbol, "$_")+len("$_"):])
-	}
-	return r.objcType(demangle.Protocol, cur.textAt(cur.follow(p.Address+objcProtocolName, true).Address))
-}
-
-// firstOfKind follows first children down to a node of the given kind.
-func firstOfKind(n *demangle.Node, kind demangle.Kind) *demangle.Node {
-	for n != nil && n.Kind != kind {
-		n = n.Child(0)
-	}
-	return n
 }

@@ -81,7 +81,8 @@ func (c *Catalog) layoutInMetadata(t *Context, addr memory.Address) *StoredLayou
 }
 
 func (s *StoredLayout) isPlausible() bool {
-	return s.Like != nil || s.Size < 1<<40 && s.Alignment != 0 && s.Alignment&(s.Alignment-1) == 0
+	const maxSize = 1 << 40
+	return s.Like != nil || s.Size < maxSize && s.Alignment != 0 && s.Alignment&(s.Alignment-1) == 0
 }
 
 // readValueWitnesses reads the table that the word before cur points at.
@@ -93,7 +94,7 @@ func (c *Catalog) readValueWitnesses(stored *StoredLayout, cur *cursor) bool {
 		return err == nil && witnesses.Kind == demangle.ValueWitnessTable
 	}
 	*cur = c.at(table.Address.Add(valueWitnessFunctions * memory.WordSize))
-	stored.Size = uint64(cur.uint32()) | uint64(cur.uint32())<<32
+	stored.Size = cur.uint64()
 	cur.skip(memory.WordSize) // the stride
 	flags := cur.uint32()
 	stored.ExtraInhabitants = cur.uint32()
@@ -123,7 +124,8 @@ func (c *Catalog) readBuiltinLayouts() map[identity]*StoredLayout {
 		flags := cur.uint32()
 		stored.Alignment, stored.IsBitwiseTakable = uint64(flags&builtinAlignmentMask), flags&builtinIsBitwiseTakable != 0
 		cur.skip(4) // the stride
-		if stored.ExtraInhabitants = cur.uint32(); cur.err != nil {
+		stored.ExtraInhabitants = cur.uint32()
+		if cur.err != nil {
 			break
 		}
 		if name != 0 && stored.isPlausible() {
