@@ -40,18 +40,18 @@ func readArchive(archive []byte) (files []archived, err error) {
 		}
 		file := archived{strings.TrimRight(string(rest[:memberNameEnd]), " "), rest[memberHeaderSize:][:size:size]}
 		switch file.name {
-		case "/", "/SYM64/":
+		case "/", "/SYM64/": // GNU's indexes of symbols.
 		case "//":
 			longNames = file.data
 		default:
 			if !file.resolveName(longNames) {
 				return files, fmt.Errorf("the archive's member at byte %d has a damaged name", at)
 			}
-			if !strings.HasPrefix(file.name, "__.SYMDEF") {
+			if !strings.HasPrefix(file.name, "__.SYMDEF") { // BSD's index.
 				files = append(files, file)
 			}
 		}
-		at += memberHeaderSize + size + size%2
+		at += memberHeaderSize + size + size%2 // Members start at even offsets.
 	}
 	return files, nil
 }

@@ -1,16 +1,12 @@
 package container
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
-
-	"github.com/bonnet/bonnet/image"
 )
 
 // A rank says how likely a thing is to be what a folder is about.
@@ -99,13 +95,13 @@ func (b *bundle) child(name string) (choice, bool) {
 func (b *bundle) chooseExecutable(binaries []*Binary) choice {
 	var placed []*Binary
 	for _, binary := range binaries {
-		switch folder := path.Dir(strings.TrimPrefix(binary.Name, b.name+"/")); {
-		case folder != "." && folder != "MacOS" && folder != "Contents/MacOS" && path.Dir(folder) != "Versions":
-		case sameName(binary.Entry.Name(), b.executable()):
-			return choice{binary: binary, rank: code}
-		default:
-			placed = append(placed, binary)
+		if !holdsExecutables(path.Dir(strings.TrimPrefix(binary.Name, b.name+"/"))) {
+			continue
 		}
+		if sameName(binary.Entry.Name(), b.executable()) {
+			return choice{binary: binary, rank: code}
+		}
+		placed = append(placed, binary)
 	}
 	if b.info.CFBundleExecutable == "" {
 		if contents, ok := b.child("Contents"); ok && slices.Contains(placed, contents.binary) {
@@ -115,42 +111,16 @@ func (b *bundle) chooseExecutable(binaries []*Binary) choice {
 			return choice{binary: placed[0], rank: code}
 		}
 	}
-	return choice{rank: code, missing: about(b.Entry, fmt.Errorf("its executable %q is missing, a symbolic link or not a binary", b.executable()))}
+	return b.lacks(fmt.Errorf("its executable %q is missing, a symbolic link or not a binary", b.executable()))
 }
 
-// chooseLibrary picks from an XCFramework: a device before a simulator, arm64
-// before the rest, and iOS, then macOS, before other platforms.
-func (b *bundle) chooseLibrary(arch string) choice {
-	libraries := b.info.AvailableLibraries[:]
-	slices.SortFunc(libraries, func(x, y library) int {
-		return cmp.Or(y.preference()-x.preference(), strings.Compare(x.LibraryIdentifier, y.LibraryIdentifier))
-	})
-	for _, l := range libraries {
-		if !l.supports(arch) {
-			continue
-		}
-		if chosen, ok := b.child(l.LibraryIdentifier); ok {
-			return chosen
-		}
-	}
-	wanted := cmp.Or(arch, "arm64 or x86_64")
-	return choice{rank: code, missing: about(b.Entry, errors.New("it holds no library for "+wanted))}
+// holdsExecutables reports whether a bundle may keep its own binary in a folder of its.
+func holdsExecutables(folder string) bool {
+	return folder == "." || folder == "MacOS" || folder == "Contents/MacOS" || path.Dir(folder) == "Versions"
 }
 
-func (l library) supports(arch string) bool {
-	return slices.ContainsFunc(image.SlicesFor(arch), func(name string) bool { return slices.Contains(l.SupportedArchitectures[:], name) })
-}
-
-func (l library) preference() (score int) {
-	for _, good := range []bool{
-		l.SupportedPlatformVariant == "", l.supports(string(image.ARM64)), l.SupportedPlatform == "ios", l.SupportedPlatform == "macos",
-	} {
-		if score *= 2; good {
-			score++
-		}
-	}
-	return score
-}
+// lacks returns the choice of a bundle that should have had a binary.
+func (b *bundle) lacks(why error) choice { return choice{rank: code, missing: about(b.Entry, why)} }
 
 // withoutLinkCopies drops what were a macOS framework's symbolic links, where an
 // archiver has made copies of them.

@@ -1,7 +1,6 @@
 package container
 
 import (
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -36,7 +35,7 @@ func (c *Container) Resources() (files int, size uint64, err error) {
 	walk = func(e Entry, depth int) error {
 		switch {
 		case depth > maxFolderDepth:
-			return about(e, fmt.Errorf("folders are nested more than %d deep", maxFolderDepth))
+			return tooDeep(e)
 		case !e.isDir && holdsCode[e.path]:
 			return nil
 		case !e.isDir:

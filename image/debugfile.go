@@ -11,7 +11,6 @@ import (
 
 // ID spells the build id as crash logs and debuginfod do. It is empty if there is none.
 func (img *Image) ID() string {
-	const uuidSize = 16
 	if id := img.BuildID; img.Format == MachO && len(id) == uuidSize {
 		return fmt.Sprintf("%X-%X-%X-%X-%X", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
 	}
@@ -35,9 +34,9 @@ func (img *Image) DebugLink() (name string, crc uint32) {
 	return name, crc
 }
 
-// UseDebugFile adds the symbols and DWARF of debug to the image's own. It must
-// stay open for as long as the image. If the two are not from one build, it returns an error that
-// shows how they differ. It must be called before the image is otherwise used.
+// UseDebugFile adds the symbols and DWARF of debug, which must stay open for as long
+// as the image. If the two are not from one build, the error shows how they differ.
+// It must be called before the image is otherwise used.
 func (img *Image) UseDebugFile(debug *Image) error {
 	if err := memory.Guard(func() error { return img.checkSameBuild(debug) }); err != nil {
 		return err

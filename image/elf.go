@@ -1,7 +1,6 @@
 package image
 
 import (
-	"bytes"
 	"cmp"
 	"debug/elf"
 	"encoding/binary"
@@ -84,8 +83,9 @@ func readTable[T any](img *Image, what string, offset, count uint64, entrySize u
 }
 
 func (f *elfFile) readProgramHeaders(header elf.Header64) {
+	const what = "the table of program headers"
 	var dynamic []byte
-	for _, p := range readTable[elf.Prog64](f.Image, "the table of program headers", header.Phoff, uint64(header.Phnum), header.Phentsize) {
+	for _, p := range readTable[elf.Prog64](f.Image, what, header.Phoff, uint64(header.Phnum), header.Phentsize) {
 		switch elf.ProgType(p.Type) {
 		case elf.PT_LOAD:
 			if len(f.Segments) == 0 {
@@ -169,78 +169,3 @@ const (
 	maxPath  = 4096
 	maxNotes = 1 << 16
 )
-
-// The notes of glibc's <elf.h>, and Android's and FreeBSD's.
-const (
-	noteABITag  = 1
-	noteBuildID = 3
-)
-
-func (f *elfFile) readNotes(data []byte, alignment uint64) {
-	if alignment != 8 {
-		alignment = 4
-	}
-	c := cursor{rest: data}
-	padded := func(size uint64) []byte {
-		field := c.take(size)
-		c.rest = tail(c.rest, -uint64(len(data)-len(c.rest))%alignment)
-		return field
-	}
-	for c.more() {
-		ownerSize, size, kind := c.uint(4), c.uint(4), c.uint(4)
-		owner, note := paddedString(padded(ownerSize)), padded(size)
-		switch {
-		case owner == "GNU" && kind == noteBuildID:
-			f.BuildID = bytes.Clone(note)
-		case owner == "GNU" && kind == noteABITag:
-			const linux = 0
-			if tag, ok := decode[struct{ OS, Major, Minor, Patch uint32 }](note); ok && tag.OS == linux {
-				f.Platform, f.MinOS = "Linux", fmt.Sprintf("%d.%d.%d", tag.Major, tag.Minor, tag.Patch)
-			}
-		case (owner == "Android" || owner == "FreeBSD") && kind == noteABITag:
-			f.Platform = owner
-		}
-	}
-}
-
-// A compressed section may unpack to maxExpansion times the size of its file, plus
-// freeInflation, up to maxInflated. DWARF shrinks to about a quarter, but zeros to almost nothing.
-const (
-	maxExpansion  = 32
-	freeInflation = 16 << 20
-	maxInflated   = 2 << 30
-)
-
-func (f *elfFile) debugSection(name string) ([]byte, error) {
-	for i, s := range f.Sections {
-		if s.FileSize == 0 {
-			continue
-		}
-		plain := s.relocated != nil || !f.isCompressed(uint32(i+1)) // Relocating unpacks it.
-		switch {
-		case s.Name == ".debug_"+name && plain:
-			return f.Contents(s), nil
-		case s.Name == ".debug_"+name, s.Name == ".zdebug_"+name && s.relocated == nil:
-			return f.inflate(i + 1)
-		}
-	}
-	return nil, nil
-}
-
-func (f *elfFile) isCompressed(index uint32) bool {
-	return elf.SectionFlag(f.headers[index].Flags)&elf.SHF_COMPRESSED != 0
-}
-
-// inflate unpacks a section through debug/elf, which has both zlib and zstd.
-func (f *elfFile) inflate(index int) ([]byte, error) {
-	file, err := elf.NewFile(bytes.NewReader(f.Data))
-	if err != nil {
-		return nil, err
-	}
-	section := file.Sections[index]
-	section.Open() // This reads the size from the header of a .zdebug section.
-	if limit := min(maxExpansion*uint64(len(f.Data))+freeInflation, maxInflated); section.Size > limit {
-		return nil, fmt.Errorf("%s would unpack to %d bytes, and the limit is %d", section.Name, section.Size, limit)
-	}
-	return section.Data()
-}

@@ -66,11 +66,7 @@ func (f *elfFile) dynamicData(tag elf.DynTag) []byte {
 
 // dynamicTable is like dynamicData for a table whose size is known.
 func (f *elfFile) dynamicTable(what string, tag elf.DynTag, size uint64) []byte {
-	data := clip(f.dynamicData(tag), 0, size)
-	if uint64(len(data)) < size {
-		f.problemf("%s is cut short: the file holds %d of its %d bytes", what, len(data), size)
-	}
-	return data
+	return f.prefix(what, f.dynamicData(tag), size)
 }
 
 // dynamicSymbolCount works out what the dynamic section does not record.

@@ -21,6 +21,9 @@ const (
 	encodingPCRelative = 0x10
 )
 
+// longLengthFollows, as an entry's 32-bit length, says that the real one takes 64 bits.
+const longLengthFollows = 1<<32 - 1
+
 // A frameCursor knows its own address, which relative pointers need.
 type frameCursor struct {
 	cursor
@@ -119,7 +122,7 @@ func eachFrame(c frameCursor, visit func(Function, *commonEntry, cursor)) error 
 		if length == 0 {
 			break
 		}
-		if length == 1<<32-1 {
+		if length == longLengthFollows {
 			length = c.uint(8)
 		}
 		body := c.address()

@@ -59,19 +59,21 @@ func (f *elfFile) linkObject() (tables, error) {
 	return o, f.checkCopies()
 }
 
+// An elfGroup is a joined section, while it gains pieces.
+type elfGroup struct {
+	section   *Section
+	last      uint32 // The index of its last piece.
+	alignment uint64
+}
+
 func (o *elfObject) joinSections() error {
-	type group struct {
-		last      uint32
-		alignment uint64
-	}
 	type identity struct {
 		name         string
 		kind         elf.SectionType
 		loaded, code bool
 	}
-	groups := make(map[identity]*group)
-	var joined []*Section
-	var alignments []*group
+	latest := make(map[identity]*elfGroup)
+	var groups []*elfGroup
 	for i, s := range o.Sections {
 		index, header := uint32(i+1), &o.headers[i+1]
 		kind, alignment := elf.SectionType(header.Type), max(header.Addralign, 1)
@@ -88,33 +90,46 @@ func (o *elfObject) joinSections() error {
 		}
 		s.Name = joinedName(s.Name)
 		key := identity{s.Name, kind, s.Loaded, s.Code}
-		g, piece := groups[key], &o.pieces[index]
-		if g == nil || o.isCompressed(index) || o.isCompressed(g.last) {
-			g = new(group)
-			groups[key], joined, alignments = g, append(joined, s), append(alignments, g)
-			piece.section, s.Address, s.Size, s.FileSize = s, 0, 0, 0
+		g := latest[key]
+		if g == nil || o.isCompressed(index) || o.isCompressed(g.last) { // Each unpacks by itself.
+			g = &elfGroup{section: s}
+			latest[key], groups = g, append(groups, g)
+			s.Address, s.Size, s.FileSize = 0, 0, 0
 			s.relocated = sync.OnceValue(func() []byte { return o.relocate(index) })
 		} else {
-			piece.section, o.pieces[g.last].next = o.pieces[g.last].section, index
+			o.pieces[g.last].next = index
 		}
-		g.last, g.alignment = index, max(g.alignment, alignment)
-		whole := piece.section
-		piece.offset = uint64(memory.Address(whole.Size).Align(alignment))
-		if whole.Size = piece.offset + header.Size; kind != elf.SHT_NOBITS {
-			whole.FileSize = whole.Size
-		} else {
-			whole.relocated = nil
-		}
+		o.appendPiece(g, index, alignment)
 	}
+	o.Sections = placeGroups(groups)
+	return nil
+}
+
+// appendPiece puts the file's section with an index at the end of g.
+func (o *elfObject) appendPiece(g *elfGroup, index uint32, alignment uint64) {
+	header, piece, whole := &o.headers[index], &o.pieces[index], g.section
+	g.last, g.alignment = index, max(g.alignment, alignment)
+	piece.section, piece.offset = whole, uint64(memory.Address(whole.Size).Align(alignment))
+	whole.Size = piece.offset + header.Size
+	if elf.SectionType(header.Type) == elf.SHT_NOBITS {
+		whole.relocated = nil
+	} else {
+		whole.FileSize = whole.Size
+	}
+}
+
+// placeGroups returns the joined sections, with the loaded ones laid end to end.
+func placeGroups(groups []*elfGroup) (sections []*Section) {
 	next := objectBase
-	for i, s := range joined {
+	for _, g := range groups {
+		s := g.section
 		if s.Loaded {
-			s.Address = next.Align(alignments[i].alignment)
+			s.Address = next.Align(g.alignment)
 			next = s.Address + memory.Address(s.Size)
 		}
+		sections = append(sections, s)
 	}
-	o.Sections = joined
-	return nil
+	return sections
 }
 
 // relocate returns the contents of the section whose first piece is at an index.
@@ -146,7 +161,10 @@ func (o *elfObject) relocate(first uint32) []byte {
 		piece := o.pieces[i]
 		for _, record := range records(p.admit(o.sectionData("a table of relocations", piece.relocations)), relaSize) {
 			r := readRelocation(record)
-			p.patch(patch{form: elfForm(o.Arch, elf.R_TYPE64(r.info)), offset: piece.offset + r.offset, symbol: r.symbol(), addend: int64(r.addend)})
+			p.patch(patch{
+				form:   elfForm(o.Arch, elf.R_TYPE64(r.info)),
+				offset: piece.offset + r.offset, symbol: r.symbol(), addend: int64(r.addend),
+			})
 		}
 	}
 	p.reportFailures(s.Name)
@@ -194,77 +212,4 @@ func (o *elfObject) readSymbols() []Symbol {
 		symbols = append(symbols, symbol)
 	})
 	return symbols
-}
-
-func elfForm(arch Arch, kind uint32) form {
-	if arch == AMD64 {
-		return amd64ELFForm(elf.R_X86_64(kind))
-	}
-	return arm64ELFForm(elf.R_AARCH64(kind))
-}
-
-// amd64ELFForm follows the System V psABI for x86-64.
-func amd64ELFForm(kind elf.R_X86_64) form {
-	switch kind {
-	case elf.R_X86_64_64:
-		return form{field: field64}
-	case elf.R_X86_64_32, elf.R_X86_64_32S:
-		return form{field: field32}
-	case elf.R_X86_64_PC64:
-		return form{field64, fromHere}
-	case elf.R_X86_64_PC32, elf.R_X86_64_PLT32, elf.R_X86_64_GOTPC32:
-		return form{field32, fromHere}
-	case elf.R_X86_64_GOTPCREL, elf.R_X86_64_GOTPCRELX, elf.R_X86_64_REX_GOTPCRELX,
-		elf.R_X86_64_TLSGD, elf.R_X86_64_TLSLD, elf.R_X86_64_GOTTPOFF, elf.R_X86_64_GOTPC32_TLSDESC:
-		return form{field32, fromHere | viaGOT}
-	case elf.R_X86_64_NONE, elf.R_X86_64_DTPOFF32, elf.R_X86_64_DTPOFF64, elf.R_X86_64_TPOFF32, elf.R_X86_64_TLSDESC_CALL:
-		return form{field: fieldIgnored}
-	}
-	return form{}
-}
-
-// The types of "ELF for the Arm 64-bit Architecture" that debug/elf does not name.
-const (
-	arm64PLT32      elf.R_AARCH64 = 314
-	arm64GOTPCRel32 elf.R_AARCH64 = 315
-
-	arm64FirstTLS, arm64LastTLS elf.R_AARCH64 = 512, 1023
-)
-
-func arm64ELFForm(kind elf.R_AARCH64) form {
-	switch kind {
-	case elf.R_AARCH64_ABS64:
-		return form{field: field64}
-	case elf.R_AARCH64_ABS32:
-		return form{field: field32}
-	case elf.R_AARCH64_PREL64:
-		return form{field64, fromHere}
-	case elf.R_AARCH64_PREL32, arm64PLT32:
-		return form{field32, fromHere}
-	case arm64GOTPCRel32:
-		return form{field32, fromHere | viaGOT}
-	case elf.R_AARCH64_CALL26, elf.R_AARCH64_JUMP26:
-		return form{fieldBranch26, fromHere}
-	case elf.R_AARCH64_CONDBR19, elf.R_AARCH64_LD_PREL_LO19:
-		return form{fieldBranch19, fromHere}
-	case elf.R_AARCH64_GOT_LD_PREL19:
-		return form{fieldBranch19, fromHere | viaGOT}
-	case elf.R_AARCH64_TSTBR14:
-		return form{fieldBranch14, fromHere}
-	case elf.R_AARCH64_ADR_PREL_LO21:
-		return form{fieldADR, fromHere}
-	case elf.R_AARCH64_ADR_PREL_PG_HI21, elf.R_AARCH64_ADR_PREL_PG_HI21_NC:
-		return form{field: fieldPage}
-	case elf.R_AARCH64_ADR_GOT_PAGE:
-		return form{fieldPage, viaGOT}
-	case elf.R_AARCH64_ADD_ABS_LO12_NC, elf.R_AARCH64_LDST8_ABS_LO12_NC, elf.R_AARCH64_LDST16_ABS_LO12_NC,
-		elf.R_AARCH64_LDST32_ABS_LO12_NC, elf.R_AARCH64_LDST64_ABS_LO12_NC, elf.R_AARCH64_LDST128_ABS_LO12_NC:
-		return form{field: fieldPageOffset}
-	case elf.R_AARCH64_LD64_GOT_LO12_NC:
-		return form{fieldPageOffset, viaGOT}
-	}
-	if kind == elf.R_AARCH64_NONE || arm64FirstTLS <= kind && kind <= arm64LastTLS {
-		return form{field: fieldIgnored}
-	}
-	return form{}
 }

@@ -2,7 +2,6 @@ package image
 
 import (
 	"debug/elf"
-	"errors"
 
 	"github.com/bonnet/bonnet/memory"
 )
@@ -62,39 +61,22 @@ func relocationEffect(arch Arch, r relocation) effect {
 
 func (f *elfFile) readFixups() fixups {
 	symbols := f.dynamicSymbols()
-	imports := make([]int32, len(symbols.entries)/elf.Sym64Size) // By symbol index.
 	table := &fixupTable{ordered: make([]fixup, 0, len(f.relocationTable(elf.DT_RELA, elf.DT_RELASZ))/relaSize)}
+	binder := elfBinder{symbols, table, make([]int32, len(symbols.entries)/elf.Sym64Size)}
 	lost := 0
 	f.eachRelocation(func(r relocation) {
 		fix := fixup{at: memory.Address(r.offset), value: memory.Address(r.addend)}
-		switch index := r.symbol(); relocationEffect(f.Arch, r) {
+		switch relocationEffect(f.Arch, r) {
 		case effectNone:
 			return
 		case effectRelative:
 		case effectResolver:
 			fix.symbol = runTimeChoice
 		case effectSymbol, effectSlot:
-			if index >= uint64(len(imports)) {
+			if !binder.bind(&fix, r.symbol()) {
 				lost++
 				return
 			}
-			entry := elfSymbol(symbols.entries[index*elf.Sym64Size:])
-			if entry.section() != elf.SHN_UNDEF || index == 0 {
-				fix.value += entry.value()
-				if entry.kind() == elf.STT_GNU_IFUNC {
-					fix.symbol = runTimeChoice
-				}
-				break
-			}
-			if imports[index] == noSymbol {
-				name, ok := symbols.names.at(entry.name())
-				if !ok || name == "" {
-					lost++
-					return
-				}
-				imports[index] = table.addImport(name)
-			}
-			fix.symbol = imports[index]
 		}
 		table.add(fix)
 	})
@@ -102,6 +84,37 @@ func (f *elfFile) readFixups() fixups {
 		f.problemf("%d relocations name symbols that cannot be read", lost)
 	}
 	return table.finish()
+}
+
+// An elfBinder points fixups at dynamic symbols.
+type elfBinder struct {
+	symbols elfSymbolTable
+	table   *fixupTable
+	imports []int32 // The table's number for each symbol, once it has one.
+}
+
+// bind adds the symbol with an index to fix, and reports whether it could be read.
+func (b *elfBinder) bind(fix *fixup, index uint64) bool {
+	if index >= uint64(len(b.imports)) {
+		return false
+	}
+	entry := elfSymbol(b.symbols.entries[index*elf.Sym64Size:])
+	if entry.section() != elf.SHN_UNDEF || index == 0 {
+		fix.value += entry.value()
+		if entry.kind() == elf.STT_GNU_IFUNC {
+			fix.symbol = runTimeChoice
+		}
+		return true
+	}
+	if b.imports[index] == noSymbol {
+		name, ok := b.symbols.names.at(entry.name())
+		if !ok || name == "" {
+			return false
+		}
+		b.imports[index] = b.table.addImport(name)
+	}
+	fix.symbol = b.imports[index]
+	return true
 }
 
 func (f *elfFile) relocationTable(address, size elf.DynTag) []byte {
@@ -136,61 +149,4 @@ func (f *elfFile) eachRelocation(visit func(relocation)) {
 	} else {
 		explicit(slots)
 	}
-}
-
-// Android's packed relocations ("APS2"), as Bionic's linker defines them: groups
-// of signed LEB128 numbers, in which a field is given once if all members share it.
-const (
-	tagAndroidRela     elf.DynTag = 0x60000011
-	tagAndroidRelaSize elf.DynTag = 0x60000012
-
-	packedMagic = "APS2"
-
-	groupSharesInfo   = 1
-	groupSharesStep   = 2
-	groupSharesAddend = 4
-	groupHasAddends   = 8
-)
-
-func unpackRelocations(packed []byte, limit uint64, visit func(relocation)) error {
-	c := cursor{rest: packed}
-	next := func() uint64 { return uint64(c.sleb()) }
-	if string(c.take(uint64(len(packedMagic)))) != packedMagic {
-		return errors.New("their format is unknown")
-	}
-	remaining := next()
-	if remaining > limit {
-		return errors.New("there are more than the file has room for")
-	}
-	for r := (relocation{offset: next()}); remaining > 0; {
-		size, flags := next(), next()
-		if c.failed || size == 0 || size > remaining {
-			return errors.New("a group has an impossible size")
-		}
-		remaining -= size
-		var step uint64
-		// readFields reads the fields that are shared, or those that are not.
-		readFields := func(present uint64) {
-			if present&groupSharesStep != 0 {
-				step = next()
-			}
-			if present&groupSharesInfo != 0 {
-				r.info = next()
-			}
-			if flags&groupHasAddends == 0 {
-				r.addend = 0
-			} else if present&groupSharesAddend != 0 {
-				r.addend += next()
-			}
-		}
-		readFields(flags)
-		for range size {
-			if readFields(^flags); c.failed {
-				return errors.New("they are cut short")
-			}
-			r.offset += step
-			visit(r)
-		}
-	}
-	return nil
 }

@@ -8,8 +8,27 @@ import (
 	"github.com/bonnet/bonnet/memory"
 )
 
-// exercise reads everything that is read on demand. Errors are expected.
-func exercise(img *Image) {
+// exercise reads everything that is read on demand. Errors are expected, but however
+// damaged the file is, its parts must tile it.
+func exercise(t *testing.T, img *Image) {
+	t.Helper()
+	var tiled uint64
+	for _, part := range img.Parts() {
+		if part.FileSize > 0 && part.Offset != tiled {
+			t.Errorf("%s starts at byte %d, want %d", part.Name, part.Offset, tiled)
+		}
+		tiled += part.FileSize
+	}
+	for _, part := range img.FatParts() {
+		tiled += part.FileSize
+	}
+	if tiled != uint64(len(img.whole)) {
+		t.Errorf("the parts hold %d of %d bytes", tiled, len(img.whole))
+	}
+	for _, table := range img.SymbolTables() {
+		for range table.Entries {
+		}
+	}
 	_, _ = img.Symbols()
 	_, _ = img.Imports()
 	_, _ = img.Functions()
@@ -41,9 +60,9 @@ func FuzzParse(f *testing.F) {
 		}
 		f.Add(data)
 	}
-	f.Fuzz(func(_ *testing.T, data []byte) {
+	f.Fuzz(func(t *testing.T, data []byte) {
 		if img, err := Parse("fuzzed", data, Options{}); err == nil {
-			exercise(img)
+			exercise(t, img)
 		}
 	})
 }

@@ -188,7 +188,7 @@ func TestDamageCostsOnlyItsPart(t *testing.T) {
 		{withBinds("\x7f\x00"), "segment 15 of 2", 0},
 	} {
 		img := parse(t, test.file)
-		exercise(img)
+		exercise(t, img)
 		got, _ := img.Symbols()
 		problems := img.Problems()
 		if len(got) != test.symbols || (len(problems) == 0) != (test.problem == "") ||

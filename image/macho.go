@@ -15,6 +15,7 @@ const (
 	machOMagic      = "\xcf\xfa\xed\xfe"
 	machOHeaderSize = 32
 	machONameSize   = 16
+	uuidSize        = 16
 
 	typeCore      macho.Type = 0x4
 	typePreload   macho.Type = 0x5
@@ -175,7 +176,6 @@ func (f *machOFile) readCommand(kind macho.LoadCmd, command []byte) (ok bool) {
 	case cmdMain:
 		f.Entry, ok = decode[memory.Address](body)
 	case cmdUUID:
-		const uuidSize = 16
 		f.BuildID = bytes.Clone(clip(body, 0, uuidSize))
 		return len(f.BuildID) == uuidSize
 	case cmdEncryption:
@@ -259,39 +259,6 @@ func machOSection(raw macho.Section64) *Section {
 		}
 	}
 	return s
-}
-
-func (f *machOFile) readVersions(platform string, body []byte) bool {
-	versions, ok := decode[struct{ MinOS, SDK uint32 }](body)
-	// A library for both macOS and Mac Catalyst names macOS first.
-	if ok && f.Platform == "" {
-		f.Platform, f.MinOS, f.SDK = platform, appleVersion(versions.MinOS), appleVersion(versions.SDK)
-	}
-	return ok
-}
-
-var platformNames = [...]string{
-	1: "macOS", 2: "iOS", 3: "tvOS", 4: "watchOS", 5: "bridgeOS", 6: "Mac Catalyst", 7: "iOS Simulator",
-	8: "tvOS Simulator", 9: "watchOS Simulator", 10: "DriverKit", 11: "visionOS", 12: "visionOS Simulator",
-}
-
-func platformName(platform uint32) string {
-	if platform == 0 || platform >= uint32(len(platformNames)) {
-		return fmt.Sprintf("Apple platform %d", platform)
-	}
-	return platformNames[platform]
-}
-
-// appleVersion spells a version that is packed as xxxx.yy.zz.
-func appleVersion(packed uint32) string {
-	major, minor, patch := packed>>16, byte(packed>>8), byte(packed)
-	switch {
-	case packed == 0:
-		return ""
-	case patch == 0:
-		return fmt.Sprintf("%d.%d", major, minor)
-	}
-	return fmt.Sprintf("%d.%d.%d", major, minor, patch)
 }
 
 func (f *machOFile) linkEdit(what string, r fileRange) []byte {

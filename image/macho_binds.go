@@ -201,7 +201,7 @@ func (b *binder) applyThread() error {
 		f := fixup{at: addr, value: link.value}
 		if link.bind {
 			if link.ordinal >= uint64(len(b.targets)) {
-				return fmt.Errorf("the pointer at %s is bound to import %d of %d", addr, link.ordinal, len(b.targets))
+				return link.missingImport(addr, len(b.targets))
 			}
 			f.value += b.targets[link.ordinal].value
 			f.symbol = b.targets[link.ordinal].symbol

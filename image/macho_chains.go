@@ -171,7 +171,7 @@ func (c *chains) apply(addr memory.Address, stored uint64) (memory.Pointer, erro
 		return memory.Pointer{Address: link.value}, nil
 	}
 	if link.ordinal >= uint64(len(c.imports)) {
-		return memory.Pointer{}, fmt.Errorf("the pointer at %s is bound to import %d of %d", addr, link.ordinal, len(c.imports))
+		return memory.Pointer{}, link.missingImport(addr, len(c.imports))
 	}
 	target := c.imports[link.ordinal]
 	target.Address += link.value

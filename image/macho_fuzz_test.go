@@ -20,13 +20,13 @@ func fuzzRange(f *testing.F, files [][]byte, part func(file []byte) []byte) {
 	for i := range files {
 		f.Add(uint8(i), uint16(16), []byte{0xff, 0xff, 0xff, 0xff}, uint16(40), []byte{0})
 	}
-	f.Fuzz(func(_ *testing.T, file uint8, at1 uint16, run1 []byte, at2 uint16, run2 []byte) {
+	f.Fuzz(func(t *testing.T, file uint8, at1 uint16, run1 []byte, at2 uint16, run2 []byte) {
 		data := bytes.Clone(files[int(file)%len(files)])
 		damaged := part(data)
 		copy(damaged[int(at1)%len(damaged):], run1)
 		copy(damaged[int(at2)%len(damaged):], run2)
 		if img, err := image.Parse("fuzzed", data, image.Options{}); err == nil {
-			image.Exercise(img)
+			image.Exercise(t, img)
 		}
 	})
 }

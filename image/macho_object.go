@@ -3,7 +3,6 @@ package image
 import (
 	"bytes"
 	"debug/macho"
-	"slices"
 	"sync"
 
 	"github.com/bonnet/bonnet/memory"
@@ -161,20 +160,4 @@ func arm64MachOForm(r machORelocation, stored, given int64) (_ form, addend int6
 		return form{r.word(), viaGOT}, 0
 	}
 	return form{}, 0
-}
-
-// objectFunctions takes each symbol in code to start a function, as the linker
-// does when it writes LC_FUNCTION_STARTS.
-func (f *machOFile) objectFunctions() (functions []Function) {
-	var starts []memory.Address
-	for _, symbol := range f.readSymbols() {
-		if symbol.Code {
-			starts = append(starts, symbol.Address)
-		}
-	}
-	slices.Sort(starts)
-	for _, start := range slices.Compact(starts) {
-		functions = f.appendFunction(functions, start)
-	}
-	return functions
 }

@@ -1,6 +1,10 @@
 package image
 
-import "github.com/bonnet/bonnet/memory"
+import (
+	"fmt"
+
+	"github.com/bonnet/bonnet/memory"
+)
 
 // A pointerFormat is one way to pack a chained fixup into a 64-bit word. The
 // formats and their bit fields are those of <mach-o/fixup-chains.h>.
@@ -41,6 +45,11 @@ type chainLink struct {
 	bind    bool
 	ordinal uint64         // A bind's index into the imports.
 	value   memory.Address // A rebase's target, or a bind's addend.
+}
+
+// missingImport describes a bind, at addr, whose ordinal lies beyond the imports.
+func (l chainLink) missingImport(addr memory.Address, imports int) error {
+	return fmt.Errorf("the pointer at %s is bound to import %d of %d", addr, l.ordinal, imports)
 }
 
 // next returns the distance in bytes to the next fixup, or 0 after the last.

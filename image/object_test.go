@@ -92,16 +92,17 @@ func FuzzObject(f *testing.F) {
 	for _, triple := range triples {
 		f.Add(must(os.ReadFile(compile(f, triple, "testdata/references.c", "-O1", "-g"))))
 	}
-	f.Fuzz(func(_ *testing.T, data []byte) {
+	f.Fuzz(func(t *testing.T, data []byte) {
 		if img, err := image.Parse("fuzzed", data, image.Options{}); err == nil {
-			image.Exercise(img)
+			image.Exercise(t, img)
 		}
 	})
 }
 
 func BenchmarkObject(b *testing.B) {
 	for _, target := range []testenv.Target{testenv.LinuxAMD64, testenv.MacARM64} {
-		fixture := testenv.Fixture{Sources: []string{"../dump/testdata/first_file.swift", "../dump/testdata/second_file.swift"}, Target: target, Kind: testenv.Object}
+		sources := []string{"../dump/testdata/first_file.swift", "../dump/testdata/second_file.swift"}
+		fixture := testenv.Fixture{Sources: sources, Target: target, Kind: testenv.Object}
 		data := must(os.ReadFile(testenv.Build(b, fixture)))
 		b.Run(target.String(), func(b *testing.B) {
 			b.SetBytes(int64(len(data)))

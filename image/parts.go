@@ -10,7 +10,7 @@ import (
 	"slices"
 )
 
-// The names of the parts that are not sections, and that more than their size is asked of.
+// The names of those parts, other than sections, that callers single out.
 const (
 	PartPadding     = "padding"
 	PartSymbolTable = "symbol table"

@@ -37,7 +37,8 @@ func Extents(img *image.Image, swiftClasses []memory.Address) []Extent {
 func measure[T any](r *reader, entry, addr memory.Address, read func(memory.Address) (*T, error)) (*T, error) {
 	first := len(r.extents)
 	record, err := read(addr)
-	if r.note(entry, memory.WordSize); err != nil {
+	r.note(entry, memory.WordSize)
+	if err != nil {
 		r.extents = r.extents[:first]
 	}
 	for i := first; i < len(r.extents); i++ {

@@ -73,14 +73,12 @@ func (rec *record) uint32(offset int64) (n uint32) {
 	return n
 }
 
-func (rec *record) pointerAt(addr memory.Address) (p memory.Pointer) {
+func (rec *record) pointer(offset int64) (p memory.Pointer) {
 	if rec.err == nil {
-		p, rec.err = rec.r.mem.Pointer(addr)
+		p, rec.err = rec.r.mem.Pointer(rec.addr.Add(offset))
 	}
 	return p
 }
-
-func (rec *record) pointer(offset int64) memory.Pointer { return rec.pointerAt(rec.addr.Add(offset)) }
 
 // local reads a pointer into this image. One that leaves it gives zero.
 func (rec *record) local(offset int64) memory.Address {

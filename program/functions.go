@@ -3,7 +3,6 @@ package program
 import (
 	"cmp"
 	"slices"
-	"sort"
 
 	"github.com/bonnet/bonnet/code"
 	"github.com/bonnet/bonnet/image"
@@ -55,13 +54,13 @@ func (t *Table) Bounds(addr memory.Address) (f image.Function, inferred, ok bool
 		return image.Function{}, false, false
 	}
 	start, end := section.Address, section.Address.Add(int64(section.FileSize))
-	if next := sort.Search(len(t.functions), func(i int) bool { return t.functions[i].Address > addr }); next < len(t.functions) {
+	if next := t.functionAfter(addr); next < len(t.functions) {
 		end = min(end, t.functions[next].Address)
 	}
 	if last, ok := t.lastFunction(addr); ok {
 		start = max(start, last.End())
 	}
-	if next := sort.Search(len(t.Symbols), func(i int) bool { return t.Symbols[i].Address > addr }); next < len(t.Symbols) {
+	if next := t.symbolAfter(addr); next < len(t.Symbols) {
 		end = min(end, t.Symbols[next].Address)
 	}
 	if symbols := t.nearest(addr); len(symbols) > 0 {

@@ -72,7 +72,8 @@ func (p *Program) Libraries(search Search) (Libraries, error) {
 			library := Library{Dependency: dependency, NeededBy: parent.Path, Err: err}
 			switch {
 			case l.probes > maxProbes:
-				return nil, errors.Join(fmt.Errorf("finding the libraries of %s takes more than %d tries", p.Image.Path, maxProbes), libraries.Close())
+				err = fmt.Errorf("finding the libraries of %s takes more than %d tries", p.Image.Path, maxProbes)
+				return nil, errors.Join(err, libraries.Close())
 			case child != nil:
 				library.Program = New(child.Image)
 				library.Program.findDebugFile(root)

@@ -30,7 +30,8 @@ func openMain(c *container.Container) (*Program, error) {
 		return nil, err
 	}
 	if len(members) > 1 {
-		return nil, fmt.Errorf("%s: it is a static archive of %d objects, each a program of its own", members[0].Binary.Entry.Path(), len(members))
+		return nil, fmt.Errorf("%s: it is a static archive of %d objects, each a program of its own",
+			members[0].Binary.Entry.Path(), len(members))
 	}
 	return OpenMember(members[0])
 }

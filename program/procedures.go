@@ -33,7 +33,8 @@ func (p *Program) findSTG() (found *stg.Code, err error) {
 	}
 	err = memory.Guard(func() error {
 		if p.Haskell() != nil && p.WhyNoSTG() == "" {
-			found, err = stg.Find(p.Image, p.linkage, t.functions, func(addr memory.Address) bool { return len(t.StartingAt(addr)) > 0 })
+			isNamed := func(addr memory.Address) bool { return len(t.StartingAt(addr)) > 0 }
+			found, err = stg.Find(p.Image, p.linkage, t.functions, isNamed)
 		}
 		return err
 	})

@@ -1,11 +1,8 @@
 package program
 
 import (
-	"slices"
-
 	"github.com/bonnet/bonnet/ghc/zcode"
 	"github.com/bonnet/bonnet/image"
-	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/names"
 	"github.com/bonnet/bonnet/swift/demangle"
 )
@@ -65,54 +62,4 @@ func (sp *Speller) Append(dst []byte, s Symbol) ([]byte, *demangle.Node) {
 		return out, nil
 	}
 	return append(dst, s.Name...), nil
-}
-
-// Recovered returns the names that the metadata gives to addresses which have no
-// symbol. There are none if the image has kept its Swift symbols.
-func (p *Program) Recovered() ([]Symbol, error) { return p.recovered() }
-
-func (p *Program) recoverSymbols() (recovered []Symbol, err error) {
-	own, err := p.Image.Symbols()
-	if err != nil {
-		return nil, err
-	}
-	err = memory.Guard(func() error {
-		p.Haskell() // Own relies on it, and may run outside a guard.
-		// Xcode can strip Swift's symbols alone, so Image.Stripped is not enough.
-		isPrivateSwift := func(s image.Symbol) bool { return !s.Exported && demangle.IsMangled(s.Name) }
-		if !p.Image.Stripped() && slices.ContainsFunc(own, isPrivateSwift) {
-			return nil
-		}
-		named := make(map[memory.Address]bool, len(own))
-		for _, s := range own {
-			named[s.Address] = true
-		}
-		for _, name := range p.Swift().Names() {
-			if section := p.Image.SectionAt(name.Address); section != nil && !named[name.Address] {
-				recovered = append(recovered, Symbol{Symbol: image.Symbol{Address: name.Address, Code: section.Code}, Tree: name.Tree})
-			}
-		}
-		for addr, name := range p.ObjC().Names() {
-			if section := p.Image.SectionAt(addr); section != nil && !named[addr] {
-				recovered = append(recovered, Symbol{Symbol: image.Symbol{Name: name, Address: addr, Code: section.Code}, recovered: true})
-			}
-		}
-		recovered = append(recovered, p.constructorSymbols(named)...)
-		return nil
-	})
-	return recovered, err
-}
-
-// constructorSymbols names the Haskell constructor tables that are not yet named.
-func (p *Program) constructorSymbols(named map[memory.Address]bool) (symbols []Symbol) {
-	if p.Haskell() == nil {
-		return nil
-	}
-	for _, c := range p.Haskell().Constructors() {
-		if !named[c.Table.Info] {
-			name := zcode.Mangle(c.Package, c.Module, c.Name.Name, zcode.ConstructorInfo)
-			symbols = append(symbols, Symbol{Symbol: image.Symbol{Name: name, Address: c.Table.Info, Code: true}, recovered: true, inHaskell: true})
-		}
-	}
-	return symbols
 }

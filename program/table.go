@@ -84,7 +84,7 @@ func (t *Table) StartingAt(addr memory.Address) []Symbol {
 
 // nearest returns the symbols at the last address that is not beyond addr.
 func (t *Table) nearest(addr memory.Address) []Symbol {
-	end := sort.Search(len(t.Symbols), func(i int) bool { return t.Symbols[i].Address > addr })
+	end := t.symbolAfter(addr)
 	start := sort.Search(end, func(i int) bool { return t.Symbols[i].Address == t.Symbols[end-1].Address })
 	return t.Symbols[start:end:end]
 }
@@ -123,7 +123,7 @@ func (t *Table) Preceding(addr memory.Address) []Symbol {
 	if len(symbols) == 0 || symbols[0].Size > 0 || section == nil || !section.Contains(symbols[0].Address) {
 		return nil
 	}
-	if last, ok := t.lastFunction(addr); ok && last.Address+memory.Address(last.Size) > symbols[0].Address {
+	if last, ok := t.lastFunction(addr); ok && last.End() > symbols[0].Address {
 		return nil
 	}
 	return symbols
@@ -142,9 +142,19 @@ func (t *Table) Function(addr memory.Address) (image.Function, bool) {
 
 // lastFunction returns the last function that does not start beyond addr.
 func (t *Table) lastFunction(addr memory.Address) (image.Function, bool) {
-	after := sort.Search(len(t.functions), func(i int) bool { return t.functions[i].Address > addr })
+	after := t.functionAfter(addr)
 	if after == 0 {
 		return image.Function{}, false
 	}
 	return t.functions[after-1], true
+}
+
+// symbolAfter returns the index of the first symbol beyond addr.
+func (t *Table) symbolAfter(addr memory.Address) int {
+	return sort.Search(len(t.Symbols), func(i int) bool { return t.Symbols[i].Address > addr })
+}
+
+// functionAfter returns the index of the first function that starts beyond addr.
+func (t *Table) functionAfter(addr memory.Address) int {
+	return sort.Search(len(t.functions), func(i int) bool { return t.functions[i].Address > addr })
 }

@@ -19,7 +19,10 @@ int sum(int n) { int total = 0; while (n--) total += square(n) ^ total; return t
 
 // FuzzDWARF overwrites a run of bytes in one section of debug information.
 func FuzzDWARF(f *testing.F) {
-	path := testenv.Build(f, testenv.Fixture{Text: map[string]string{"sum.c": inlinedC}, Kind: testenv.Library, Debug: true, CFlags: []string{"-O1", "-gdwarf-aranges"}})
+	path := testenv.Build(f, testenv.Fixture{
+		Text: map[string]string{"sum.c": inlinedC}, Kind: testenv.Library,
+		Debug: true, CFlags: []string{"-O1", "-gdwarf-aranges"},
+	})
 	sound, err := os.ReadFile(path)
 	if err != nil {
 		f.Fatal(err)

@@ -15,7 +15,8 @@ func (m *Map) Inlinings(function string) (copies []Inlining) {
 	for _, u := range m.units() {
 		for _, r := range u.value.scopes().overlapping(u.start, u.end) {
 			for s, depth := r.value, 0; s.caller != nil && !seen[s]; s, depth = s.caller, depth+1 {
-				if seen[s] = true; m.functionName(s.entry) != function {
+				seen[s] = true
+				if m.functionName(s.entry) != function {
 					continue
 				}
 				if frames := m.Frames(r.start); depth+1 < len(frames) {

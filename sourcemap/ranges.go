@@ -34,7 +34,8 @@ func (m rangeMap[T]) disjoint() rangeMap[T] {
 			inner := open[len(open)-1]
 			end := min(inner.end, limit)
 			result.add(uint64(done), uint64(end), inner.value)
-			if done = max(done, end); inner.end <= done {
+			done = max(done, end)
+			if inner.end <= done {
 				open = open[:len(open)-1]
 			}
 		}

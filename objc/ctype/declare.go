@@ -56,8 +56,8 @@ func (s *Scope) Typedefs() (lines []string) {
 // With no name it spells the type alone.
 func (s *Scope) Declare(t *Type, name string) string { return s.declare(t, name, false) }
 
-// Parameter spells t as the type of a parameter.
-func (s *Scope) Parameter(t *Type) string {
+// parameter spells t as the type of a parameter.
+func (s *Scope) parameter(t *Type) string {
 	if t.Kind == Pointer && t.Elem.Kind == Object { // an out parameter needs no ownership
 		return s.declare(t.Elem, "*", true)
 	}
@@ -84,12 +84,14 @@ func (s *Scope) declare(t *Type, declarator string, pointedAt bool) string {
 		}
 		base = s.typedefs.add(unknownBlock)
 	case Object:
-		if base = "id"; t.Name != "" {
+		base = "id"
+		if t.Name != "" {
 			base, declarator = s.classes.add(Identifier(t.Name)), "*"+declarator
 		}
 		base += s.ProtocolList(t.Protocols)
 	case BitField:
-		if base = "unsigned int"; t.Length > 32 {
+		base = "unsigned int"
+		if t.Length > 32 {
 			base = "unsigned long long"
 		}
 		if t.Length == 0 {
@@ -101,7 +103,8 @@ func (s *Scope) declare(t *Type, declarator string, pointedAt bool) string {
 	case Atomic:
 		base = "_Atomic(" + s.Declare(t.Elem, "") + ")"
 	case Scalar:
-		if base = t.Name; base == unknownFunction {
+		base = t.Name
+		if base == unknownFunction {
 			s.typedefs.add(base)
 		}
 	default:
@@ -122,7 +125,7 @@ func (s *Scope) parameters(signature *Signature) string {
 	}
 	spelled := make([]string, len(signature.Params))
 	for i, t := range signature.Params {
-		spelled[i] = s.Parameter(t)
+		spelled[i] = s.parameter(t)
 	}
 	return strings.Join(spelled, ", ")
 }
@@ -154,10 +157,11 @@ func (s *Scope) Method(selector string, signature *Signature) string {
 	text.WriteString("(" + signature.Result.Passing + s.Declare(signature.Result, "") + ")")
 	for i, t := range params {
 		var label string
-		if label, selector, _ = strings.Cut(selector, ":"); i > 0 {
+		label, selector, _ = strings.Cut(selector, ":")
+		if i > 0 {
 			text.WriteByte(' ')
 		}
-		text.WriteString(label + ":(" + t.Passing + s.Parameter(t) + ")arg" + strconv.Itoa(i+1))
+		text.WriteString(label + ":(" + t.Passing + s.parameter(t) + ")arg" + strconv.Itoa(i+1))
 	}
 	text.WriteString(selector)
 	return text.String()

@@ -10,79 +10,20 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // MaxDepth is how deeply the types in one encoding may nest.
 const MaxDepth = 128
 
-// A Kind is a kind of [Type].
-type Kind uint8
-
-// The kinds of type.
-const (
-	Unknown Kind = iota // what the compiler had no encoding for, such as a vector
-	Scalar              // a number, void, SEL or Class
-	Object
-	Block
-	Pointer
-	Array
-	BitField
-	Struct
-	Union
-	Atomic
-)
-
-// A Type is a decoded type. Its zero value is an unknown one.
-type Type struct {
-	Kind Kind
-	// Name spells a Scalar, and is the class of an Object or the tag of a Struct or
-	// a Union. It is empty for id and where there is no tag.
-	Name      string
-	Protocols []string   // of an Object
-	Elem      *Type      // of a Pointer, an Array or an Atomic
-	Length    uint64     // of an Array, or of a BitField in bits
-	Fields    []Field    // of a Struct or a Union, if they are recorded
-	Signature *Signature // of a Block, if it is recorded
-
-	Const   bool
-	Passing string // how a method passes it, as words that each end in a space: "oneway "
-
-	layout uint64 // a hash that is the same with and without the names of fields
-}
-
-// A Field is a member of a struct or a union. Only an ivar's encoding names it.
-type Field struct {
-	Name string
-	Type *Type
-}
-
-// A Signature is the type of a method or a block, without its hidden parameters.
-type Signature struct {
-	Result *Type
-	Params []*Type
-}
-
-// IsRetainable reports whether a property of this type can own its value.
-func (t *Type) IsRetainable() bool { return t.Kind == Object || t.Kind == Block || t.Name == "Class" }
-
-// Matches reports whether two signatures pass the same values, whatever either
-// says of their classes.
-func (s *Signature) Matches(other *Signature) bool {
-	same := len(s.Params) == len(other.Params) && s.Result.layout == other.Result.layout
-	for i := 0; same && i < len(s.Params); i++ {
-		same = s.Params[i].layout == other.Params[i].layout
-	}
-	return same
-}
-
-var scalars = [128]string{
+var scalars = [utf8.RuneSelf]string{
 	'c': "char", 's': "short", 'i': "int", 'q': "long long", 't': "__int128",
 	'C': "unsigned char", 'S': "unsigned short", 'I': "unsigned int", 'Q': "unsigned long long", 'T': "unsigned __int128",
 	'l': "int", 'L': "unsigned int", // a long of 32 bits; one of 64 is a q
 	'f': "float", 'd': "double", 'D': "long double", 'B': "_Bool", 'v': "void", '#': "Class", ':': "SEL",
 }
 
-var passing = [128]string{'n': "in ", 'N': "inout ", 'o': "out ", 'O': "bycopy ", 'R': "byref ", 'V': "oneway "}
+var passing = [utf8.RuneSelf]string{'n': "in ", 'N': "inout ", 'o': "out ", 'O': "bycopy ", 'R': "byref ", 'V': "oneway "}
 
 var errTooDeep = fmt.Errorf("types nest more than %d deep", MaxDepth)
 
@@ -90,11 +31,8 @@ var errTooDeep = fmt.Errorf("types nest more than %d deep", MaxDepth)
 func Parse(encoding string) (*Type, error) {
 	p := parser{rest: encoding}
 	t := p.parseType(false)
-	if p.rest != "" {
-		p.unexpected()
-	}
-	if p.err != nil {
-		return &Type{}, p.err
+	if err := p.end(); err != nil {
+		return &Type{}, err
 	}
 	return t, nil
 }
@@ -104,11 +42,8 @@ func ParseMethod(encoding string) (*Signature, error) {
 	const hidden = 2 // self and _cmd
 	p := parser{rest: encoding}
 	signature := p.signature(hidden)
-	if p.rest != "" {
-		p.unexpected()
-	}
-	if p.err != nil {
-		return nil, p.err
+	if err := p.end(); err != nil {
+		return nil, err
 	}
 	return signature, nil
 }
@@ -135,9 +70,17 @@ func (p *parser) unexpected() {
 	}
 }
 
+// end returns the first error, which may be that something is left over.
+func (p *parser) end() error {
+	if p.rest != "" {
+		p.unexpected()
+	}
+	return p.err
+}
+
 // peek returns the next character, or 0 at the end or if it is not ASCII.
 func (p *parser) peek() byte {
-	if p.rest == "" || p.rest[0] >= 0x80 {
+	if p.rest == "" || p.rest[0] >= utf8.RuneSelf {
 		return 0
 	}
 	return p.rest[0]
@@ -174,7 +117,8 @@ func (p *parser) number() uint64 {
 func (p *parser) quoted() string {
 	p.expect('"')
 	text, rest, closed := strings.Cut(p.rest, `"`)
-	if p.rest = rest; !closed {
+	p.rest = rest
+	if !closed {
 		p.unexpected()
 	}
 	return text
@@ -187,7 +131,8 @@ func (p *parser) signature(hidden int) *Signature {
 	for p.rest != "" && p.peek() != '>' {
 		before := len(p.rest)
 		types = append(types, p.parseType(false))
-		if p.digits(); len(p.rest) == before {
+		p.digits()
+		if len(p.rest) == before {
 			p.unexpected()
 		}
 	}
@@ -239,7 +184,8 @@ func (p *parser) qualifiers(t *Type) (isConst bool) {
 		case word == "":
 			return isConst
 		default:
-			if p.rest = p.rest[1:]; !strings.Contains(" "+t.Passing, " "+word) {
+			p.rest = p.rest[1:]
+			if !strings.Contains(" "+t.Passing, " "+word) {
 				t.Passing += word
 			}
 		}
@@ -253,10 +199,10 @@ func (p *parser) unqualified(t *Type, amongNames bool) {
 	case p.accept('*'):
 		t.Kind, t.Elem = Pointer, &Type{Kind: Scalar, Name: "char"}
 	case p.accept('^'):
-		if t.Kind = Pointer; p.accept('?') {
+		if p.accept('?') {
 			t.Kind, t.Name = Scalar, unknownFunction
 		} else {
-			t.Elem = p.parseType(amongNames)
+			t.Kind, t.Elem = Pointer, p.parseType(amongNames)
 		}
 	case p.accept('@'):
 		p.object(t, amongNames)
@@ -283,14 +229,16 @@ func (p *parser) unqualified(t *Type, amongNames bool) {
 }
 
 func (p *parser) object(t *Type, amongNames bool) {
-	if t.Kind = Object; p.accept('?') {
-		if t.Kind = Block; p.accept('<') {
+	if p.accept('?') {
+		t.Kind = Block
+		if p.accept('<') {
 			const hidden = 1 // the block itself
 			t.Signature = p.signature(hidden)
 			p.expect('>')
 		}
 		return
 	}
+	t.Kind = Object
 	if p.peek() != '"' {
 		return
 	}
@@ -314,7 +262,8 @@ func (p *parser) record(t *Type, kind Kind, closer byte) {
 			if named {
 				f.Name = p.quoted()
 			}
-			if f.Type = p.parseType(named); len(p.rest) == before {
+			f.Type = p.parseType(named)
+			if len(p.rest) == before {
 				p.unexpected()
 			}
 			t.Fields = append(t.Fields, f)
@@ -336,7 +285,8 @@ func (p *parser) tag(closer byte) string {
 		}
 	}
 	name := p.rest[:end]
-	if p.rest = p.rest[end:]; name == "?" {
+	p.rest = p.rest[end:]
+	if name == "?" {
 		return ""
 	}
 	return name

@@ -98,8 +98,12 @@ func (s *Scope) fields(t *Type) []string {
 	for i, f := range t.Fields {
 		name := Identifier(f.Name)
 		// The fields of a C++ class's bases are listed with its own.
-		for n := i; f.Name == "" && n == i || taken[name]; n += len(t.Fields) {
-			name = cmp.Or(strings.TrimLeft(Identifier(f.Name), "_"), "field") + strconv.Itoa(n)
+		if f.Name == "" || taken[name] {
+			stem := cmp.Or(strings.TrimLeft(name, "_"), "field")
+			name = stem + strconv.Itoa(i)
+			for n := i + len(t.Fields); taken[name]; n += len(t.Fields) {
+				name = stem + strconv.Itoa(n)
+			}
 		}
 		lines[i] = s.Declare(f.Type, taken.add(name))
 	}
