@@ -81,9 +81,11 @@ func Select(p *program.Program, q Query) (*Listing, error) {
 		})
 	})
 	if q.Match != nil && len(q.Addresses) == 0 {
-		group.Go(func() (err error) {
-			matches, err = lookup.Find(p, lookup.Query{Match: q.Match, Roles: q.Roles})
-			return err
+		group.Go(func() error {
+			return memory.Guard(func() (err error) {
+				matches, err = lookup.Find(p, lookup.Query{Match: q.Match, Roles: q.Roles})
+				return err
+			})
 		})
 	}
 	if err := group.Wait(); err != nil {

@@ -58,7 +58,13 @@ func (p *Program) buildTable() (*Table, error) {
 	for i, k := range keys {
 		t.Symbols[i] = symbol(int(k.index))
 	}
-	t.complete = len(recovered) == 0 && !p.Image.Stripped()
+	err := memory.Guard(func() error {
+		t.complete = len(recovered) == 0 && !p.Image.Stripped()
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
 	return t, nil
 }
 
