@@ -20,41 +20,34 @@ type Layouts struct {
 	// Frozen stands in for the system's libraries, where they are not on disk.
 	Frozen *frozen.Table
 
-	mu        sync.Mutex
+	program *Program
+	search  Search
+	loading errgroup.Group
+
+	mu        sync.Mutex // Guards the rest.
 	opened    bool
 	libraries Libraries
-
-	// load reads every library's metadata.
-	load    func() error
-	loading errgroup.Group
+	found     []*Program // The programs of those libraries that were found.
 }
 
 // Layouts returns an engine for the types of p, and of any objects that are to be
 // linked with it. The caller closes it, before them.
 func (p *Program) Layouts(search Search, objects ...*Program) *Layouts {
-	l := new(Layouts)
+	l := &Layouts{program: p, search: search, Frozen: frozen.Linux()}
 	target := layout.TargetOf(p.Image)
-	if l.Frozen = frozen.Linux(); target.ObjC {
+	if target.ObjC {
 		l.Frozen = frozen.Apple()
 	}
 	own := append([]*Program{p}, objects...)
-	fromObjC := newObjCLibrary(func() []*Program {
-		programs := slices.Clone(own)
-		for _, library := range l.open(p, search) {
-			if library.Program != nil {
-				programs = append(programs, library.Program)
-			}
-		}
-		return programs
-	})
+	fromObjC := newObjCLibrary(func() []*Program { return slices.Concat(own, l.loaded()) })
 	l.Engine = layout.NewEngine(target, func(yield func(layout.Library) bool) {
 		for _, program := range own {
 			if !yield(program.Swift()) {
 				return
 			}
 		}
-		for _, library := range l.open(p, search) {
-			if library.Program != nil && !yield(library.Program.Swift()) {
+		for _, program := range l.loaded() {
+			if !yield(program.Swift()) {
 				return
 			}
 		}
@@ -62,30 +55,37 @@ func (p *Program) Layouts(search Search, objects ...*Program) *Layouts {
 			yield(fromObjC)
 		}
 	})
-	l.load = func() error {
-		for _, library := range l.open(p, search) {
-			if library.Program != nil {
-				library.Program.Swift()
-			}
-		}
-		return nil
-	}
 	return l
 }
 
 // Preload starts reading the libraries in the background, for a caller that will
 // need most of them.
-func (l *Layouts) Preload() { l.loading.Go(func() error { return memory.Guard(l.load) }) }
+func (l *Layouts) Preload() {
+	l.loading.Go(func() error {
+		return memory.Guard(func() error {
+			for _, program := range l.loaded() {
+				program.Swift()
+			}
+			return nil
+		})
+	})
+}
 
-func (l *Layouts) open(p *Program, search Search) Libraries {
+// loaded returns the libraries that can be found, which its first call opens.
+func (l *Layouts) loaded() []*Program {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if !l.opened {
-		// Without them, each layout that needs one says so.
-		l.libraries, _ = p.Libraries(search)
-		l.opened = true
+	if l.opened {
+		return l.found
 	}
-	return l.libraries
+	l.libraries, _ = l.program.Libraries(l.search) // Without them, each layout that needs one says so.
+	l.opened = true
+	for _, library := range l.libraries {
+		if library.Program != nil {
+			l.found = append(l.found, library.Program)
+		}
+	}
+	return l.found
 }
 
 // Libraries returns those that have been looked for, found or not.
