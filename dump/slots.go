@@ -16,7 +16,7 @@ func (b *builder) memberIn(d *declaration, slot int) *member {
 		return m
 	}
 	if entity, named := b.catalog.Member(d.context, slot); named {
-		if s := (&symbolReader{builder: b}).sight(mention, entity); s.spelling != nil {
+		if s := (&symbolReader{builder: b}).sight(mention, entity, false); s.spelling != nil {
 			m = d.memberByKey[s.memberKey]
 		}
 	}

@@ -27,7 +27,8 @@ func (r *symbolReader) read(symbols []image.Symbol) []sighting {
 		}
 		r.parser.Reset()
 		if global, err := r.parser.Parse(symbols[i].Name); err == nil {
-			if s := r.sight(classify(global)); s.spelling != nil {
+			relation, subject := classify(global)
+			if s := r.sight(relation, subject, len(global.Children) == 1 && r.isOriginal(&symbols[i])); s.spelling != nil {
 				s.symbol = &symbols[i]
 				sightings = append(sightings, s)
 			}
@@ -35,6 +36,12 @@ func (r *symbolReader) read(symbols []image.Symbol) []sighting {
 	}
 	r.sightings = sightings
 	return slices.Clone(sightings)
+}
+
+// isOriginal reports whether a symbol is surely no copy of another module's. One of a module's
+// several objects may have no record, and import from the others; the copies in it are weak.
+func (r *symbolReader) isOriginal(s *image.Symbol) bool {
+	return r.image.Kind == image.Object && !s.Weak && (s.Exported || len(r.catalog.Types) == 0)
 }
 
 // readRequirements sights what protocols require. Only a resilient protocol's
@@ -46,7 +53,7 @@ func (r *symbolReader) readRequirements() (sightings []sighting) {
 				continue
 			}
 			if member, named := r.catalog.Member(c, slot); named {
-				if s := r.sight(witness, member); s.spelling != nil {
+				if s := r.sight(witness, member, false); s.spelling != nil {
 					s.symbol = new(image.Symbol)
 					sightings = append(sightings, s)
 				}
@@ -56,7 +63,7 @@ func (r *symbolReader) readRequirements() (sightings []sighting) {
 	return sightings
 }
 
-func (r *symbolReader) sight(relation relation, subject *demangle.Node) (s sighting) {
+func (r *symbolReader) sight(relation relation, subject *demangle.Node, isOriginal bool) (s sighting) {
 	s.relation = relation
 	e := splitEntity(subject)
 	if e.declared == nil || memberKind(e.declared) == "" {
@@ -66,7 +73,7 @@ func (r *symbolReader) sight(relation relation, subject *demangle.Node) (s sight
 	name := metadata.ModuleOf(context)
 	m := r.modules[name]
 	// Inlinable functions of other modules are copied into those that call them.
-	if (m == nil || !m.hasRecords) && r.importedModules()[name] {
+	if !isOriginal && (m == nil || !m.hasRecords) && r.importedModules()[name] {
 		return s
 	}
 	if m == nil {
