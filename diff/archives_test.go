@@ -57,22 +57,24 @@ func changesTo(r *diff.Report, aspects ...diff.Aspect) (lines []string) {
 }
 
 func TestArchivesAreComparedAsWholes(t *testing.T) {
-	build := func(first, second string) []*program.Program {
-		dir := t.TempDir()
-		a, b := filepath.Join(dir, "a.swift"), filepath.Join(dir, "b.swift")
-		for path, text := range map[string]string{a: first, b: second} {
+	build := func(texts ...string) []*program.Program {
+		dir, args := t.TempDir(), []string{"-O"}
+		for i, text := range texts {
+			path := filepath.Join(dir, fmt.Sprint("part", i, ".swift"))
 			if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 				t.Fatal(err)
 			}
+			args = append(args, path)
 		}
-		return staticKit(t, "-O", a, b)
+		return staticKit(t, args...)
 	}
 	const (
 		outer = "public struct Outer { public var inner: Inner; public var last: Int }\n"
 		moved = "public class Moved {}\nextension Outer { public func make() -> Moved { Moved() } }\n"
+		user  = "public func type() -> Any.Type { Outer.self }\n" // Alone, it makes an object with no record.
 	)
-	older := build(outer+moved, "public struct Inner { var a: Int }\npublic func gone() {}")
-	newer := build(outer, "public struct Inner { var a, b: Int }\n"+moved)
+	older := build(outer+moved+user, "public struct Inner { var a: Int }\npublic func gone() {}", "")
+	newer := build(outer, "public struct Inner { var a, b: Int }\n"+moved, user)
 	r := diffArchives(t, older, newer)
 
 	want := []string{

@@ -1,9 +1,11 @@
 package diff
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -26,21 +28,30 @@ type build struct {
 // Builds compares the declarations, layouts, hidden costs and sizes of two builds
 // of a program.
 func Builds(before, after *program.Program, opts Options) (*Report, error) {
-	return compareBuilds(buildOf(before), buildOf(after), opts)
+	r, unseen, err := compareBuilds(buildOf(before), buildOf(after), opts.Search)
+	if err == nil {
+		r.finish(opts, unseen)
+	}
+	return r, err
 }
 
 // Archives is [Builds] for two static archives, each given as all its objects. It does
 // not matter which object holds what. Either side may be one linked image instead.
 func Archives(before, after []*program.Program, opts Options) (*Report, error) {
-	older, err := archiveOf(before)
-	if err != nil {
-		return nil, err
+	r, unseen, err := compareArchives(before, after, opts.Search)
+	if err == nil {
+		r.finish(opts, unseen)
 	}
-	newer, err := archiveOf(after)
-	if err != nil {
-		return nil, err
+	return r, err
+}
+
+func compareArchives(before, after []*program.Program, search program.Search) (*Report, map[Aspect]string, error) {
+	older, oldErr := archiveOf(before)
+	newer, newErr := archiveOf(after)
+	if err := cmp.Or(oldErr, newErr); err != nil {
+		return nil, nil, err
 	}
-	return compareBuilds(older, newer, opts)
+	return compareBuilds(older, newer, search)
 }
 
 func buildOf(p *program.Program) *build {
@@ -65,11 +76,12 @@ func archiveOf(objects []*program.Program) (*build, error) {
 	return &build{path: first.Binary.Entry.Path(), programs: objects, archiveSize: int64(size)}, err
 }
 
-func compareBuilds(older, newer *build, opts Options) (*Report, error) {
-	if err := readBuilds(older, newer, opts.Search); err != nil {
-		return nil, err
+// compareBuilds returns a report that has yet to be finished, and why each gate may miss something.
+func compareBuilds(older, newer *build, search program.Search) (r *Report, unseen map[Aspect]string, err error) {
+	if err := readBuilds(older, newer, search); err != nil {
+		return nil, nil, err
 	}
-	r := newReport(older.path, newer.path)
+	r = newReport(older.path, newer.path)
 	r.Totals = []Count{{Name: totalSize, Unit: InBytes, Old: older.sizes.total, New: newer.sizes.total}}
 	if older.costs.blind == "" && newer.costs.blind == "" {
 		r.Totals = append(r.Totals, Count{Name: totalScore, Old: older.costs.score, New: newer.costs.score})
@@ -84,11 +96,13 @@ func compareBuilds(older, newer *build, opts Options) (*Report, error) {
 	newer.start(&workers, func() error { ofCosts = compareCosts(older.costs, newer.costs); return nil })
 	newer.start(&workers, func() error { ofSizes = compareSizes(older.sizes, newer.sizes); return nil })
 	if err := workers.Wait(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	r.Changes = append(r.Changes, slices.Concat(ofShapes, ofCosts, ofSizes)...)
-	r.finish(opts, r.addCaveats(older, newer))
-	return r, nil
+	for i := range r.Changes { // A symbol's name lies in the mapped file, which the report outlives.
+		r.Changes[i].Subject = strings.Clone(r.Changes[i].Subject)
+	}
+	return r, r.addCaveats(older, newer), nil
 }
 
 // readBuilds runs the analyses of both builds side by side.

@@ -1,6 +1,7 @@
 package diff_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -8,8 +9,10 @@ import (
 	"testing"
 
 	"github.com/bonnet/bonnet/diff"
+	"github.com/bonnet/bonnet/image"
 	"github.com/bonnet/bonnet/internal/testenv"
 	"github.com/bonnet/bonnet/internal/testenv/opened"
+	"github.com/bonnet/bonnet/program"
 )
 
 func costsSource(t *testing.T) string {
@@ -237,5 +240,24 @@ func TestHaskellCosts(t *testing.T) {
 	r := diffFiles(t, build("Just n"), build("Just (n * n + 1)"))
 	if got := costRegressions(r); !slices.Equal(got, []string{"Lib.pair"}) {
 		t.Errorf("the regressions are %q, want the new thunk's function", got)
+	}
+}
+
+func TestAReportOutlivesItsPrograms(t *testing.T) {
+	var programs []*program.Program
+	for _, text := range []string{"int kept(void) { return 1; } int gone(void) { return 2; }", "int kept(void) { return 1; }"} {
+		path := testenv.Build(t, testenv.Fixture{Text: map[string]string{"kit.c": text}, Kind: testenv.Library})
+		p, err := program.Open(path, image.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		programs = append(programs, p)
+	}
+	r, err := diff.Builds(programs[0], programs[1], diff.Options{})
+	if err := errors.Join(err, programs[0].Close(), programs[1].Close()); err != nil {
+		t.Fatal(err)
+	}
+	if c := changeTo(t, r, diff.ABI, "gone"); !c.Breaks {
+		t.Errorf("%+v", c)
 	}
 }

@@ -27,6 +27,8 @@ type Change struct {
 	Kind string `json:"kind"`
 	// Subject is the qualified name of the type, function, symbol or module.
 	Subject string `json:"subject"`
+	// Image is the binary of a bundle that the subject is in: its name, or its path if several have that.
+	Image string `json:"image,omitempty"`
 	// Text says what happened to the subject: "grew from 24 to 32 bytes".
 	Text string `json:"text"`
 	// Old and New are the two figures, of a change that has them.

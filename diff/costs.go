@@ -71,7 +71,8 @@ func loneUnit(kind, word string, older, newer *unit) Change {
 func compareUnits(older, newer *costSide) Change {
 	older.account(newer)
 	newer.account(older)
-	c := Change{Kind: "cost_moved", Old: new(older.owed.score()), New: new(newer.owed.score()), Counts: countChanges(&older.owed, &newer.owed)}
+	c := Change{Kind: "cost_moved", Counts: countChanges(&older.owed, &newer.owed)}
+	c.Old, c.New = new(older.owed.score()), new(newer.owed.score())
 
 	var net, looped int64 // In score: all that inlining does not explain, and what moved into loops.
 	var worst int

@@ -152,7 +152,8 @@ func (g Gate) judgeSize(r *Report) (tripped bool, reason string) {
 	case r.fileGrowth() == nil:
 		return false, "the file grew only through paths, names and padding"
 	}
-	return g.exceeds(size.Growth(), size.Old), "the file grew by " + numbered(size.Growth(), "byte", "bytes") + share(size.Growth(), size.Old)
+	reason = "the file grew by " + numbered(size.Growth(), "byte", "bytes") + share(size.Growth(), size.Old)
+	return g.exceeds(size.Growth(), size.Old), reason
 }
 
 // judgeCosts lets no improvement of one function pay for the regression of another.
@@ -164,10 +165,10 @@ func (g Gate) judgeCosts(r *Report) (tripped bool, reason string) {
 		}
 	}
 	reason = numbered(functions, "function costs", "functions cost") + " more"
-	total := r.total(totalScore)
-	old := total.Old
+	old := r.total(totalScore).Old
+	isScored := slices.ContainsFunc(r.Totals, func(c Count) bool { return c.Name == totalScore })
 	switch {
-	case functions == 0, g.Percent && g.Allowance > 0 && total == Count{}: // With no score, there is no share of it.
+	case functions == 0, g.Percent && g.Allowance > 0 && !isScored: // With no score, there is no share of it.
 		return false, reason
 	case g.Percent:
 		return g.exceeds(score, old), fmt.Sprintf("%s, adding %d to a score of %d%s", reason, score, old, share(score, old))

@@ -164,8 +164,8 @@ func (p *layoutPair) compareCopying() {
 	case newer.isTrivial && !older.isTrivial:
 		p.add("now_trivial", false, needsFigures, "is now trivially copyable")
 	case older.retains >= 0 && newer.retains >= 0 && older.retains != newer.retains:
-		p.add("retains_changed", newer.retains > older.retains, needsNothing, "the retains of a copy went from %d to %d", older.retains, newer.retains).
-			measure(older.retains, newer.retains)
+		p.add("retains_changed", newer.retains > older.retains, needsNothing, "the retains of a copy went from %d to %d",
+			older.retains, newer.retains).measure(older.retains, newer.retains)
 	}
 }
 
@@ -241,7 +241,8 @@ func (p *layoutPair) compareCases() {
 // compareExposure reports what changes for callers though no byte of a value moves.
 func (p *layoutPair) compareExposure() {
 	older, newer := p.older, p.newer
-	if len(older.ancestors) > 0 && older.exposure != unseen && newer.exposure != unseen && !slices.Contains(newer.ancestors, older.ancestors[0]) &&
+	isPublic := older.exposure != unseen && newer.exposure != unseen
+	if isPublic && len(older.ancestors) > 0 && !slices.Contains(newer.ancestors, older.ancestors[0]) &&
 		(older.ancestors[0] != "__C.NSObject" || len(newer.ancestors) == 0) { // Whatever ends a list may descend from that.
 		p.add("superclass_removed", true, needsName, "no longer inherits from %s", older.ancestors[0]).Aspect = ABI
 	}

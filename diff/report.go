@@ -15,7 +15,7 @@ type Options struct {
 	Search program.Search // Where the libraries are that the layouts of a build depend on.
 }
 
-// A Report lists what changed, the regressions first. It is valid until the programs are closed.
+// A Report lists what changed, the regressions first. It borrows nothing from the programs.
 type Report struct {
 	Old string `json:"old"` // The paths of the two inputs.
 	New string `json:"new"`
@@ -104,7 +104,8 @@ func (r *Report) rank() {
 		); by != 0 {
 			return by
 		}
-		return cmp.Or(cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Text, b.Text))
+		return cmp.Or(cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Text, b.Text),
+			cmp.Compare(a.Image, b.Image))
 	})
 }
 

@@ -152,8 +152,9 @@ func (a *adviser) advice() *Advice {
 			Remedy: "Try -Osize, or move the work that does not depend on the type out of the generic function.",
 		},
 		{
-			File: conformances.File, What: conformances.counted("conformance") + " that the compiler can synthesise", Largest: conformances.Largest,
-			Remedy: "Drop those that nothing uses, and declare only Decodable or Encodable where one will do.",
+			File: conformances.File, What: conformances.counted("conformance") + " that the compiler can synthesise",
+			Remedy:  "Drop those that nothing uses, and declare only Decodable or Encodable where one will do.",
+			Largest: conformances.Largest,
 		},
 		{
 			File: duplicates.File, What: "further copies of " + duplicates.counted("string"), Largest: duplicates.Largest, AreText: true,

@@ -16,7 +16,10 @@ func ExampleMeasure() {
 	}
 	defer p.Close()
 
-	report, _ := size.Measure(p, size.Options{By: []size.Key{size.ByModule}, Limit: 1})
+	report, err := size.Measure(p, size.Options{By: []size.Key{size.ByModule}, Limit: 1})
+	if err != nil {
+		log.Panic(err)
+	}
 	largest, rest := report.Rows[0], report.Rows[1]
 	fmt.Println(largest.Name, largest.File+rest.File == uint64(len(p.Image.Data)))
 	// Output: Shop true

@@ -45,6 +45,7 @@ A gate that could not see everything exits with 3.`,
 		Example: `  bonnet diff old/App new/App
   bonnet diff old/libKit.so new/libKit.so --fail-on abi,layout,cost=5%,size=10KiB
   bonnet diff old.ipa new.ipa --image Kit --markdown -o comment.md
+  bonnet diff old.ipa new.ipa --all --fail-on size=1%
   bonnet diff before.pb.gz after.pb.gz --fail-on cost=1%
   bonnet diff struct.swift class.swift`,
 		RunE: c.run,
@@ -56,7 +57,6 @@ A gate that could not see everything exits with 3.`,
 	c.in.addLibraryFlags(cmd)
 	c.out.addFlags(cmd)
 	flags.Lookup("debug-file").Usage = "take NEW's symbols and lines from the dSYM or debug file at `PATH`"
-	flags.Lookup("all").Hidden = true
 	addFormatFlag(cmd, &c.markdown, "markdown", "Markdown, for a pull request")
 	addSARIFFlag(cmd, &c.sarif)
 	exclusive(cmd, "markdown", "sarif")
@@ -80,6 +80,8 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 	compare := c.compareBuilds
 	if slices.ContainsFunc(args, diff.IsProfile) {
 		compare = c.compareProfiles
+	} else if c.in.all {
+		compare = c.compareBundles
 	}
 	r, err := compare(args)
 	if err != nil {
@@ -101,8 +103,8 @@ func (c *diffCommand) plan(args []string, given func(flag string) bool) (err err
 	switch {
 	case len(args) != 2:
 		return fmt.Errorf("diff takes OLD and NEW, and got %d", len(args))
-	case c.in.all:
-		return errors.New("diff compares one binary or archive at a time; choose it with --image")
+	case c.in.all && (c.in.debugFile != "" || c.oldDebugFile != ""):
+		return errors.New("a debug file is that of one image, so it cannot be named with --all")
 	case given("fail-on") && len(c.failOn) == 0: // As from a variable that is not set.
 		return errors.New("--fail-on needs one or more of abi, layout, cost and size")
 	}
@@ -130,6 +132,22 @@ func (c *diffCommand) compareProfiles(paths []string) (*diff.Report, error) {
 		return nil, fmt.Errorf("%s is a profile and %s is not; diff compares two builds, or two profiles", paths[1-i], paths[i])
 	}
 	return diff.Profiles(profiles[0], profiles[1], c.options)
+}
+
+func (c *diffCommand) compareBundles(paths []string) (*diff.Report, error) {
+	var bundles [2]diff.Bundle
+	for i, path := range paths {
+		s, err := c.in.selectImages(path)
+		if err != nil {
+			return nil, err
+		}
+		defer s.Close()
+		if err := c.out.spareImages(s); err != nil {
+			return nil, err
+		}
+		bundles[i] = diff.Bundle{Container: s.Container, Open: s.open}
+	}
+	return diff.Bundles(bundles[0], bundles[1], c.options)
 }
 
 func (c *diffCommand) compareBuilds(paths []string) (*diff.Report, error) {

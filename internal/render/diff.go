@@ -142,7 +142,7 @@ func (s *diffSection) write(w *Writer) {
 	if s.columns == nil {
 		for _, c := range s.changes {
 			w.Styled(Warning, fmt.Sprintf("%-2s", harmMark(c)))
-			w.Styled(Name, c.Subject)
+			w.Styled(Name, changeSubject(c))
 			if c.Aspect == diff.Cost { // Both the name and the text are long.
 				w.EndLine()
 				w.Spaces(6)
@@ -164,7 +164,7 @@ func (s *diffSection) write(w *Writer) {
 		if i > 0 && sizeLevel(c) != sizeLevel(s.changes[i-1]) {
 			rows = append(rows, make([]string, len(columns)+1))
 		}
-		name := sizeLevel(c) + c.Subject + prefixed("  ", changeLine(c))
+		name := sizeLevel(c) + changeSubject(c) + prefixed("  ", changeLine(c))
 		rows = append(rows, slices.Concat([]string{fmt.Sprintf("%-1s", harmMark(c))}, s.figures(c), []string{name}))
 	}
 	w.Table(0, append(columns, Column{}), rows)
@@ -177,12 +177,20 @@ func harmMark(c diff.Change) string {
 	return ""
 }
 
-// sizeLevel returns "module ", "type " or "function " for a change in the size of one.
+// sizeLevel returns "image ", "module ", "type " or "function " for a change in the size of one.
 func sizeLevel(c diff.Change) string {
 	if level, _, _ := strings.Cut(c.Kind, "_"); c.Aspect == diff.Size && level != "file" && level != "other" {
 		return level + " "
 	}
 	return ""
+}
+
+// changeSubject adds the name of the image, in a report of a bundle.
+func changeSubject(c diff.Change) string {
+	if c.Image == "" {
+		return c.Subject
+	}
+	return c.Subject + " (in " + c.Image + ")"
 }
 
 func changeText(c diff.Change) string {

@@ -54,7 +54,7 @@ func (s *diffSection) writeMarkdown(w *Writer) {
 	}
 	var rows [][]string
 	for _, c := range s.changes {
-		row := []string{"", sizeLevel(c) + codeCell(c.Subject) + prefixed(" at ", codeCell(changeLine(c)))}
+		row := []string{"", sizeLevel(c) + codeCell(changeSubject(c)) + prefixed(" at ", codeCell(changeLine(c)))}
 		if c.Harms() {
 			row[0] = "⚠️"
 		}

@@ -19,7 +19,8 @@ func (s *SARIF) AddDiff(r *diff.Report) {
 		if !c.Harms() {
 			continue
 		}
-		finding := Finding{Rule: string(c.Aspect) + "/" + c.Kind, Message: c.Subject + ": " + changeText(c), Serious: true, File: r.New}
+		finding := Finding{Rule: string(c.Aspect) + "/" + c.Kind, Serious: true, File: r.New}
+		finding.Message = changeSubject(c) + ": " + changeText(c)
 		if c.Source != nil {
 			finding.File, finding.Line = c.Source.File, c.Source.Line
 		}

@@ -58,7 +58,8 @@ func haskellCode(p *program.Program, table *program.Table) ([]claim.Claim, error
 			start = max(start, h.Procedures[i-1].End())
 		}
 		claims = append(claims, claim.Claim{
-			Address: start, Size: uint64(procedure.End() - start), Owner: owners.get(*whose[i]), Kind: claim.Code, Inferred: len(symbols) == 0,
+			Address: start, Size: uint64(procedure.End() - start), Owner: owners.get(*whose[i]),
+			Kind: claim.Code, Inferred: len(symbols) == 0,
 		})
 	}
 	return claims, nil
