@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"github.com/bonnet/bonnet/internal/remote"
+	"github.com/bonnet/bonnet/internal/swift/convention"
+	"github.com/bonnet/bonnet/internal/swift/live"
+	"github.com/bonnet/bonnet/internal/swift/mirror"
 	"github.com/bonnet/bonnet/memory"
-	"github.com/bonnet/bonnet/swift/convention"
 	"github.com/bonnet/bonnet/swift/layout"
-	"github.com/bonnet/bonnet/swift/live"
-	"github.com/bonnet/bonnet/swift/mirror"
 	"github.com/bonnet/bonnet/swift/source"
 	"github.com/bonnet/bonnet/value"
 )

@@ -12,12 +12,12 @@ import (
 	"strings"
 
 	"github.com/bonnet/bonnet/internal/remote"
+	"github.com/bonnet/bonnet/internal/swift/convention"
+	"github.com/bonnet/bonnet/internal/unwind"
 	"github.com/bonnet/bonnet/lookup"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/patch"
 	"github.com/bonnet/bonnet/process"
-	"github.com/bonnet/bonnet/swift/convention"
-	"github.com/bonnet/bonnet/unwind"
 )
 
 // Options say where to count, and what to keep.

@@ -6,11 +6,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bonnet/bonnet/internal/swift/convention"
+	"github.com/bonnet/bonnet/internal/swift/literal"
 	"github.com/bonnet/bonnet/memory"
-	"github.com/bonnet/bonnet/swift/convention"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/layout"
-	"github.com/bonnet/bonnet/swift/literal"
 )
 
 // An argument is a value that has been passed.

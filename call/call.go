@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/bonnet/bonnet/internal/remote"
+	"github.com/bonnet/bonnet/internal/swift/convention"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/patch"
-	"github.com/bonnet/bonnet/swift/convention"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/value"
 )

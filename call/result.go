@@ -8,10 +8,10 @@ import (
 	"fmt"
 
 	"github.com/bonnet/bonnet/internal/remote"
+	"github.com/bonnet/bonnet/internal/swift/mirror"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/layout"
-	"github.com/bonnet/bonnet/swift/mirror"
 )
 
 // read fills in the report, and returns the calls that give up what the call left us owning.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/bonnet/bonnet/code"
 	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/internal/swift/convention"
 	"github.com/bonnet/bonnet/names"
 	"github.com/bonnet/bonnet/program"
-	"github.com/bonnet/bonnet/swift/convention"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/layout"
 	"github.com/bonnet/bonnet/swift/metadata"

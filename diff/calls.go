@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/bonnet/bonnet/code"
-	"github.com/bonnet/bonnet/code/flow"
+	"github.com/bonnet/bonnet/internal/flow"
 )
 
 // A call is a direct call or jump from one named unit to another.

@@ -17,11 +17,11 @@ func eachLanguage(t *testing.T, test func(*testing.T, *process.Process)) {
 }
 
 func buildSwift(t testing.TB) string {
-	return testenv.Build(t, testenv.Fixture{Sources: []string{"../swift/objects/testdata/planted.swift"}, Optimize: true, Strip: true})
+	return testenv.Build(t, testenv.Fixture{Sources: []string{"../internal/swift/objects/testdata/planted.swift"}, Optimize: true, Strip: true})
 }
 
 func buildHaskell(t testing.TB) string {
-	return testenv.BuildHaskell(t, testenv.Haskell{Sources: []string{"../ghc/objects/testdata/Threads.hs"}, Strip: true})
+	return testenv.BuildHaskell(t, testenv.Haskell{Sources: []string{"../internal/ghc/objects/testdata/Threads.hs"}, Strip: true})
 }
 
 func snapshot(t testing.TB, program string) *process.Process {

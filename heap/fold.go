@@ -1,6 +1,6 @@
 package heap
 
-import "github.com/bonnet/bonnet/heap/graph"
+import "github.com/bonnet/bonnet/internal/graph"
 
 // A foldedTree groups the objects of a spanning tree by the steps that lead to them. A step to a type that was met on
 // the way returns to that type's group, so a list or a tree of any depth makes a few groups.

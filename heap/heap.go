@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bonnet/bonnet/heap/graph"
 	"github.com/bonnet/bonnet/inspect"
+	"github.com/bonnet/bonnet/internal/graph"
 )
 
 // Progress is told how far a stage of the work has come, from any goroutine.

@@ -11,7 +11,7 @@ import (
 	"github.com/google/pprof/profile"
 
 	"github.com/bonnet/bonnet/heap"
-	"github.com/bonnet/bonnet/heap/graph"
+	"github.com/bonnet/bonnet/internal/graph"
 	"github.com/bonnet/bonnet/memory"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/bonnet/bonnet/heap/graph"
 	"github.com/bonnet/bonnet/inspect"
+	"github.com/bonnet/bonnet/internal/graph"
 	"github.com/bonnet/bonnet/memory"
 )
 

@@ -5,14 +5,14 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/bonnet/bonnet/ghc/closure"
-	haskell "github.com/bonnet/bonnet/ghc/objects"
-	"github.com/bonnet/bonnet/heap/graph"
 	"github.com/bonnet/bonnet/inspect"
+	"github.com/bonnet/bonnet/internal/ghc/closure"
+	haskell "github.com/bonnet/bonnet/internal/ghc/objects"
+	"github.com/bonnet/bonnet/internal/graph"
+	"github.com/bonnet/bonnet/internal/malloc"
+	"github.com/bonnet/bonnet/internal/swift/live"
+	"github.com/bonnet/bonnet/internal/swift/objects"
 	"github.com/bonnet/bonnet/process"
-	"github.com/bonnet/bonnet/process/malloc"
-	"github.com/bonnet/bonnet/swift/live"
-	"github.com/bonnet/bonnet/swift/objects"
 )
 
 // Ready returns a [process.Options.Ready] that waits for a moment at which a heap can be read.

@@ -3,7 +3,7 @@ package heap
 import (
 	"strings"
 
-	"github.com/bonnet/bonnet/heap/graph"
+	"github.com/bonnet/bonnet/internal/graph"
 	"github.com/bonnet/bonnet/memory"
 )
 

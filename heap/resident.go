@@ -3,9 +3,9 @@ package heap
 import (
 	"slices"
 
-	"github.com/bonnet/bonnet/heap/graph"
+	"github.com/bonnet/bonnet/internal/graph"
+	"github.com/bonnet/bonnet/internal/malloc"
 	"github.com/bonnet/bonnet/process"
-	"github.com/bonnet/bonnet/process/malloc"
 )
 
 // Resident explains the resident size of the process.

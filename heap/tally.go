@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/bonnet/bonnet/heap/graph"
+	"github.com/bonnet/bonnet/internal/graph"
 )
 
 // An Amount is some objects and their bytes. In a [Diff] it may be negative.

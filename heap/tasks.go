@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bonnet/bonnet/heap/graph"
+	"github.com/bonnet/bonnet/internal/graph"
 	"github.com/bonnet/bonnet/memory"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bonnet/bonnet/heap/graph"
+	"github.com/bonnet/bonnet/internal/graph"
 )
 
 // fullName returns the one name, among the types that have objects, that a user's spelling fits best.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/bonnet/bonnet/inspect"
 	"github.com/bonnet/bonnet/internal/remote"
+	"github.com/bonnet/bonnet/internal/swift/convention"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/process"
-	"github.com/bonnet/bonnet/swift/convention"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/layout"
 	"github.com/bonnet/bonnet/swift/metadata"

@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/bonnet/bonnet/internal/remote"
+	"github.com/bonnet/bonnet/internal/swift/convention"
 	"github.com/bonnet/bonnet/lookup"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/patch"
-	"github.com/bonnet/bonnet/swift/convention"
 )
 
 // Options say what to replace, and with what.

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/bonnet/bonnet/internal/remote"
+	"github.com/bonnet/bonnet/internal/swift/convention"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/patch"
-	"github.com/bonnet/bonnet/swift/convention"
 	"github.com/bonnet/bonnet/swift/layout"
 )
 

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/bonnet/bonnet/ghc/closure"
-	"github.com/bonnet/bonnet/ghc/view"
-	"github.com/bonnet/bonnet/heap/graph"
+	"github.com/bonnet/bonnet/internal/ghc/closure"
+	"github.com/bonnet/bonnet/internal/ghc/view"
+	"github.com/bonnet/bonnet/internal/graph"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/value"
 )

@@ -10,10 +10,10 @@ package inspect
 import (
 	"slices"
 
+	"github.com/bonnet/bonnet/internal/swift/live"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/process"
 	"github.com/bonnet/bonnet/swift/demangle"
-	"github.com/bonnet/bonnet/swift/live"
 	"github.com/bonnet/bonnet/value"
 )
 

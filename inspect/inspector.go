@@ -5,14 +5,14 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/bonnet/bonnet/ghc/closure"
-	haskell "github.com/bonnet/bonnet/ghc/objects"
-	"github.com/bonnet/bonnet/ghc/view"
+	"github.com/bonnet/bonnet/internal/ghc/closure"
+	haskell "github.com/bonnet/bonnet/internal/ghc/objects"
+	"github.com/bonnet/bonnet/internal/ghc/view"
+	"github.com/bonnet/bonnet/internal/malloc"
+	"github.com/bonnet/bonnet/internal/swift/live"
+	swift "github.com/bonnet/bonnet/internal/swift/objects"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/process"
-	"github.com/bonnet/bonnet/process/malloc"
-	"github.com/bonnet/bonnet/swift/live"
-	swift "github.com/bonnet/bonnet/swift/objects"
 )
 
 // An Inspector answers questions about one moment of a process, and keeps what it has

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/bonnet/bonnet/internal/swift/mirror"
 	"github.com/bonnet/bonnet/memory"
-	"github.com/bonnet/bonnet/swift/mirror"
 	"github.com/bonnet/bonnet/value"
 )
 

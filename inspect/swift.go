@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/bonnet/bonnet/internal/swift/live"
+	"github.com/bonnet/bonnet/internal/swift/mirror"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/layout"
-	"github.com/bonnet/bonnet/swift/live"
 	"github.com/bonnet/bonnet/swift/metadata"
-	"github.com/bonnet/bonnet/swift/mirror"
 	"github.com/bonnet/bonnet/value"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bonnet/bonnet/internal/swift/live"
 	"github.com/bonnet/bonnet/layouts"
-	"github.com/bonnet/bonnet/swift/live"
 	"github.com/bonnet/bonnet/swift/metadata"
 	"github.com/bonnet/bonnet/value"
 )

@@ -3,11 +3,11 @@ package inspect
 import (
 	"fmt"
 
+	"github.com/bonnet/bonnet/internal/swift/live"
+	"github.com/bonnet/bonnet/internal/swift/mirror"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/process"
 	"github.com/bonnet/bonnet/swift/layout"
-	"github.com/bonnet/bonnet/swift/live"
-	"github.com/bonnet/bonnet/swift/mirror"
 )
 
 // A Place is where a Swift value lies, and how it is laid out.

@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"github.com/bonnet/bonnet/code"
-	"github.com/bonnet/bonnet/code/flow"
 	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/internal/flow"
 	"github.com/bonnet/bonnet/memory"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/bonnet/bonnet/code"
-	"github.com/bonnet/bonnet/code/flow"
+	"github.com/bonnet/bonnet/internal/flow"
 	"github.com/bonnet/bonnet/memory"
 )
 

@@ -2,8 +2,8 @@ package sites
 
 import (
 	"github.com/bonnet/bonnet/code"
-	"github.com/bonnet/bonnet/code/flow"
 	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/internal/flow"
 )
 
 // A convention holds the registers of swiftlang/swift's docs/ABI/CallConvSummary.rst.

@@ -3,7 +3,7 @@ package sites
 import (
 	"cmp"
 
-	"github.com/bonnet/bonnet/code/flow"
+	"github.com/bonnet/bonnet/internal/flow"
 	"github.com/bonnet/bonnet/memory"
 )
 

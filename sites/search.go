@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"github.com/bonnet/bonnet/code"
-	"github.com/bonnet/bonnet/code/flow"
+	"github.com/bonnet/bonnet/internal/flow"
 	"github.com/bonnet/bonnet/memory"
 )
 

@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 
 	"github.com/bonnet/bonnet/code"
-	"github.com/bonnet/bonnet/code/flow"
 	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/internal/flow"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
 	"github.com/bonnet/bonnet/swift/demangle"

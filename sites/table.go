@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/bonnet/bonnet/code/flow"
 	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/internal/flow"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/metadata"
 )

@@ -10,10 +10,10 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/bonnet/bonnet/internal/swift/live"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/patch"
 	"github.com/bonnet/bonnet/process"
-	"github.com/bonnet/bonnet/swift/live"
 )
 
 // heartbeat is well within the two seconds that a stub waits for one.

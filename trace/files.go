@@ -7,10 +7,10 @@ import (
 	"sort"
 	"sync"
 
+	"github.com/bonnet/bonnet/internal/unwind"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/process"
 	"github.com/bonnet/bonnet/program"
-	"github.com/bonnet/bonnet/unwind"
 )
 
 // A module is a file that the target, or a fork of it, has loaded at some time.

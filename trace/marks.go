@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/internal/unwind"
 	"github.com/bonnet/bonnet/names"
 	"github.com/bonnet/bonnet/program"
-	"github.com/bonnet/bonnet/unwind"
 )
 
 // What the stub is told of each function.

@@ -17,10 +17,10 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/bonnet/bonnet/internal/unwind"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/patch"
 	"github.com/bonnet/bonnet/process"
-	"github.com/bonnet/bonnet/unwind"
 )
 
 // ErrNoRuntime says that there was no Swift runtime to patch.

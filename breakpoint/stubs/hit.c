@@ -1,5 +1,5 @@
 // What runs at a breakpoint. shared.go reads the same records.
-#include "../../unwind/walk.h"
+#include "../../internal/unwind/walk.h"
 
 enum { STACKS = 1 << 15, FRAMES = 64, PROBES = 64, CALLS = 5, STACK_WORDS = 8, TEXTS = 4, TEXT_BYTES = 128 };
 

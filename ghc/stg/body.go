@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/bonnet/bonnet/code"
-	"github.com/bonnet/bonnet/code/flow"
 	"github.com/bonnet/bonnet/ghc/infotable"
 	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/internal/flow"
 	"github.com/bonnet/bonnet/memory"
 )
 

@@ -10,7 +10,7 @@ import (
 )
 
 func TestHeapReports(t *testing.T) {
-	planted := testenv.Build(t, testenv.Fixture{Sources: []string{"../../swift/objects/testdata/planted.swift"}, Optimize: true, Strip: true})
+	planted := testenv.Build(t, testenv.Fixture{Sources: []string{"../swift/objects/testdata/planted.swift"}, Optimize: true, Strip: true})
 	dir := t.TempDir()
 	places := strings.NewReplacer(
 		"LEAKY", strconv.Itoa(testenv.Start(t, planted, nil).PID),

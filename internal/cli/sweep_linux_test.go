@@ -54,7 +54,7 @@ func TestManyDamagedFiles(t *testing.T) {
 
 func TestDamagedCores(t *testing.T) {
 	testenv.Slow(t)
-	planted := testenv.Fixture{Sources: []string{"../../swift/objects/testdata/planted.swift"}, Optimize: true}
+	planted := testenv.Fixture{Sources: []string{"../swift/objects/testdata/planted.swift"}, Optimize: true}
 	sweep(t, []*specimen{
 		newCoreSpecimen(t, testenv.Build(t, valuesFixture), "ann", "anything", "ages", "tree"),
 		newCoreSpecimen(t, testenv.Build(t, planted), "--type LostParent", "--type Kept"),

@@ -43,7 +43,7 @@ func startWeb(t *testing.T, args ...string) string {
 }
 
 func buildPlantedForWeb(t *testing.T) string {
-	return testenv.Build(t, testenv.Fixture{Sources: []string{"../../swift/objects/testdata/planted.swift"}, Optimize: true, Strip: true})
+	return testenv.Build(t, testenv.Fixture{Sources: []string{"../swift/objects/testdata/planted.swift"}, Optimize: true, Strip: true})
 }
 
 func TestWebTakesEachKindOfSubject(t *testing.T) {

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bonnet/bonnet/internal/swift/convention"
 	"github.com/bonnet/bonnet/lookup"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
-	"github.com/bonnet/bonnet/swift/convention"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/value"
 )

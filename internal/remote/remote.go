@@ -11,13 +11,13 @@ import (
 	"slices"
 	"time"
 
+	"github.com/bonnet/bonnet/internal/swift/live"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/patch"
 	"github.com/bonnet/bonnet/process"
 	"github.com/bonnet/bonnet/program"
 	"github.com/bonnet/bonnet/swift/frozen"
 	"github.com/bonnet/bonnet/swift/layout"
-	"github.com/bonnet/bonnet/swift/live"
 	"github.com/bonnet/bonnet/swift/metadata"
 )
 

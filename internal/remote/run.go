@@ -10,8 +10,8 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/bonnet/bonnet/internal/swift/convention"
 	"github.com/bonnet/bonnet/memory"
-	"github.com/bonnet/bonnet/swift/convention"
 )
 
 // A Frame is one call, with its registers before and then after.

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/bonnet/bonnet/internal/swift/convention"
+	"github.com/bonnet/bonnet/internal/swift/literal"
+	"github.com/bonnet/bonnet/internal/swift/live"
 	"github.com/bonnet/bonnet/memory"
-	"github.com/bonnet/bonnet/swift/convention"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/layout"
-	"github.com/bonnet/bonnet/swift/literal"
-	"github.com/bonnet/bonnet/swift/live"
 	"github.com/bonnet/bonnet/swift/metadata"
 )
 

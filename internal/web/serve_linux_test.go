@@ -20,11 +20,11 @@ func buildValues(t *testing.T) string {
 }
 
 func buildPlanted(t *testing.T) string {
-	return testenv.Build(t, testenv.Fixture{Sources: []string{"../../swift/objects/testdata/planted.swift"}, Optimize: true, Strip: true})
+	return testenv.Build(t, testenv.Fixture{Sources: []string{"../swift/objects/testdata/planted.swift"}, Optimize: true, Strip: true})
 }
 
 func buildThreads(t *testing.T) string {
-	return testenv.BuildHaskell(t, testenv.Haskell{Sources: []string{"../../ghc/objects/testdata/Threads.hs"}, Strip: true})
+	return testenv.BuildHaskell(t, testenv.Haskell{Sources: []string{"../ghc/objects/testdata/Threads.hs"}, Strip: true})
 }
 
 // snapshot starts a program that prints "ready", and copies it.

@@ -5,7 +5,7 @@
 // cannot split. A thread that inherits a dead one's pointer carries on its entries.
 // The index that finds them is wiped by fork, so a child makes its own.
 
-#include "../../unwind/walk.h"
+#include "../../internal/unwind/walk.h"
 
 enum {
 	INDEX_BITS = 21,
