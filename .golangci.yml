@@ -48,7 +48,7 @@ linters:
           allow: [$gostd]
         front-ends-only:
           list-mode: lax
-          files: ["!**/internal/cli/**"]
+          files: ["!**/internal/cli/**", "!**/internal/cmd/gendocs/**"]
           deny:
             - { pkg: github.com/spf13/cobra, desc: only the command line knows flags }
         # The layers of docs/architecture.md, written here by go generate ./cmd/bonnet.
