@@ -53,14 +53,14 @@ linters:
             - { pkg: github.com/spf13/cobra, desc: only the command line knows flags }
         # The layers of docs/architecture.md, written here by go generate ./cmd/bonnet.
         below-front-ends:
-          files: ["${base-path}/{info,lookup,dump,layouts,asm,cost,size,size/internal/claim,size/internal/records,size/internal/infer,diff,heap,trace,inspect,breakpoint,call,hook,internal/remote,internal/swift/live,internal/swift/objects,internal/swift/mirror,internal/swift/convention,internal/swift/literal,internal/ghc/closure,internal/ghc/objects,internal/ghc/provenance,internal/ghc/view,internal/ghc/waste,sites,program,names,swift/demangle,swift/metadata,swift/source,swift/layout,swift/frozen,swift/compiler,objc,objc/ctype,ghc,ghc/zcode,ghc/infotable,ghc/stg,image,container,sourcemap,code,internal/flow,internal/unwind,process,internal/malloc,patch,memory,value,internal/graph,internal/mmap,internal/packed,internal/parallel,internal/samples}/*.go", "!$test"]
+          files: ["${base-path}/{info,lookup,dump,layouts,asm,cost,size,size/internal/claim,size/internal/records,size/internal/infer,diff,heap,trace,inspect,breakpoint,call,hook,internal/remote,internal/swift/live,internal/swift/objects,internal/swift/mirror,internal/swift/convention,internal/swift/literal,internal/ghc/closure,internal/ghc/objects,internal/ghc/provenance,internal/ghc/view,internal/ghc/waste,sites,program,names,swift/demangle,swift/metadata,swift/source,swift/layout,swift/frozen,swift/compiler,objc,objc/ctype,ghc,ghc/zcode,ghc/infotable,ghc/stg,image,container,sourcemap,code,internal/flow,internal/unwind,process,internal/malloc,patch,memory,value,internal/graph,internal/mmap,internal/optional,internal/packed,internal/parallel,internal/samples}/*.go", "!$test"]
           deny:
             - { pkg: github.com/bonnet/bonnet/cmd/bonnet$, desc: it is in a higher layer }
             - { pkg: github.com/bonnet/bonnet/internal/cli$, desc: it is in a higher layer }
             - { pkg: github.com/bonnet/bonnet/internal/render$, desc: it is in a higher layer }
             - { pkg: github.com/bonnet/bonnet/internal/web$, desc: it is in a higher layer }
         below-analyses:
-          files: ["${base-path}/{internal/swift/live,internal/swift/objects,internal/swift/mirror,internal/swift/convention,internal/swift/literal,internal/ghc/closure,internal/ghc/objects,internal/ghc/provenance,internal/ghc/view,internal/ghc/waste,sites,program,names,swift/demangle,swift/metadata,swift/source,swift/layout,swift/frozen,swift/compiler,objc,objc/ctype,ghc,ghc/zcode,ghc/infotable,ghc/stg,image,container,sourcemap,code,internal/flow,internal/unwind,process,internal/malloc,patch,memory,value,internal/graph,internal/mmap,internal/packed,internal/parallel,internal/samples}/*.go", "!$test"]
+          files: ["${base-path}/{internal/swift/live,internal/swift/objects,internal/swift/mirror,internal/swift/convention,internal/swift/literal,internal/ghc/closure,internal/ghc/objects,internal/ghc/provenance,internal/ghc/view,internal/ghc/waste,sites,program,names,swift/demangle,swift/metadata,swift/source,swift/layout,swift/frozen,swift/compiler,objc,objc/ctype,ghc,ghc/zcode,ghc/infotable,ghc/stg,image,container,sourcemap,code,internal/flow,internal/unwind,process,internal/malloc,patch,memory,value,internal/graph,internal/mmap,internal/optional,internal/packed,internal/parallel,internal/samples}/*.go", "!$test"]
           deny:
             - { pkg: github.com/bonnet/bonnet/info$, desc: it is in a higher layer }
             - { pkg: github.com/bonnet/bonnet/lookup$, desc: it is in a higher layer }
@@ -81,7 +81,7 @@ linters:
             - { pkg: github.com/bonnet/bonnet/hook$, desc: it is in a higher layer }
             - { pkg: github.com/bonnet/bonnet/internal/remote$, desc: it is in a higher layer }
         below-runtimes:
-          files: ["${base-path}/{program,names,swift/demangle,swift/metadata,swift/source,swift/layout,swift/frozen,swift/compiler,objc,objc/ctype,ghc,ghc/zcode,ghc/infotable,ghc/stg,image,container,sourcemap,code,internal/flow,internal/unwind,process,internal/malloc,patch,memory,value,internal/graph,internal/mmap,internal/packed,internal/parallel,internal/samples}/*.go", "!$test"]
+          files: ["${base-path}/{program,names,swift/demangle,swift/metadata,swift/source,swift/layout,swift/frozen,swift/compiler,objc,objc/ctype,ghc,ghc/zcode,ghc/infotable,ghc/stg,image,container,sourcemap,code,internal/flow,internal/unwind,process,internal/malloc,patch,memory,value,internal/graph,internal/mmap,internal/optional,internal/packed,internal/parallel,internal/samples}/*.go", "!$test"]
           deny:
             - { pkg: github.com/bonnet/bonnet/internal/swift/live$, desc: it is in a higher layer }
             - { pkg: github.com/bonnet/bonnet/internal/swift/objects$, desc: it is in a higher layer }
@@ -95,12 +95,12 @@ linters:
             - { pkg: github.com/bonnet/bonnet/internal/ghc/waste$, desc: it is in a higher layer }
             - { pkg: github.com/bonnet/bonnet/sites$, desc: it is in a higher layer }
         below-program:
-          files: ["${base-path}/{swift/demangle,swift/metadata,swift/source,swift/layout,swift/frozen,swift/compiler,objc,objc/ctype,ghc,ghc/zcode,ghc/infotable,ghc/stg,image,container,sourcemap,code,internal/flow,internal/unwind,process,internal/malloc,patch,memory,value,internal/graph,internal/mmap,internal/packed,internal/parallel,internal/samples}/*.go", "!$test"]
+          files: ["${base-path}/{swift/demangle,swift/metadata,swift/source,swift/layout,swift/frozen,swift/compiler,objc,objc/ctype,ghc,ghc/zcode,ghc/infotable,ghc/stg,image,container,sourcemap,code,internal/flow,internal/unwind,process,internal/malloc,patch,memory,value,internal/graph,internal/mmap,internal/optional,internal/packed,internal/parallel,internal/samples}/*.go", "!$test"]
           deny:
             - { pkg: github.com/bonnet/bonnet/program$, desc: it is in a higher layer }
             - { pkg: github.com/bonnet/bonnet/names$, desc: it is in a higher layer }
         below-languages:
-          files: ["${base-path}/{image,container,sourcemap,code,internal/flow,internal/unwind,process,internal/malloc,patch,memory,value,internal/graph,internal/mmap,internal/packed,internal/parallel,internal/samples}/*.go", "!$test"]
+          files: ["${base-path}/{image,container,sourcemap,code,internal/flow,internal/unwind,process,internal/malloc,patch,memory,value,internal/graph,internal/mmap,internal/optional,internal/packed,internal/parallel,internal/samples}/*.go", "!$test"]
           deny:
             - { pkg: github.com/bonnet/bonnet/swift/demangle$, desc: it is in a higher layer }
             - { pkg: github.com/bonnet/bonnet/swift/metadata$, desc: it is in a higher layer }
@@ -115,7 +115,7 @@ linters:
             - { pkg: github.com/bonnet/bonnet/ghc/infotable$, desc: it is in a higher layer }
             - { pkg: github.com/bonnet/bonnet/ghc/stg$, desc: it is in a higher layer }
         below-machine:
-          files: ["${base-path}/{memory,value,internal/graph,internal/mmap,internal/packed,internal/parallel,internal/samples}/*.go", "!$test"]
+          files: ["${base-path}/{memory,value,internal/graph,internal/mmap,internal/optional,internal/packed,internal/parallel,internal/samples}/*.go", "!$test"]
           deny:
             - { pkg: github.com/bonnet/bonnet/image$, desc: it is in a higher layer }
             - { pkg: github.com/bonnet/bonnet/container$, desc: it is in a higher layer }

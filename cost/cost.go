@@ -5,13 +5,11 @@ package cost
 import (
 	"cmp"
 	"errors"
+	"iter"
 	"regexp"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
-	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/internal/parallel"
 	"github.com/bonnet/bonnet/program"
 	"github.com/bonnet/bonnet/sites"
 )
@@ -131,25 +129,12 @@ func top[R row](rows []R, opts Options, rest *Rest) []R {
 func (s *survey) measureAll() ([]*Function, error) {
 	const batch = 64
 	measured := make([]*Function, len(s.functions))
-	failures := make([]error, min(runtime.GOMAXPROCS(0), len(measured)/batch+1))
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for w := range failures {
-		workers.Go(func() {
-			failures[w] = memory.Guard(func() error {
-				var mem scratch
-				for {
-					start := int(next.Add(batch)) - batch
-					if start >= len(measured) {
-						return nil
-					}
-					for i := start; i < min(start+batch, len(measured)); i++ {
-						measured[i] = s.measure(&mem, i)
-					}
-				}
-			})
-		})
-	}
-	workers.Wait()
-	return slices.DeleteFunc(measured, func(f *Function) bool { return f == nil }), cmp.Or(failures...)
+	err := parallel.ShareInBatches(len(measured), batch, func(mine iter.Seq[int]) error {
+		var mem scratch
+		for i := range mine {
+			measured[i] = s.measure(&mem, i)
+		}
+		return nil
+	})
+	return slices.DeleteFunc(measured, func(f *Function) bool { return f == nil }), err
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bonnet/bonnet/internal/optional"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/names"
 	"github.com/bonnet/bonnet/program"
@@ -53,7 +54,7 @@ func (s *survey) measure(mem *scratch, index int) *Function {
 		if keepSites && (s.wanted[m.kind] || s.By == ByLine) {
 			site := &mem.sites[i]
 			f.Sites = append(f.Sites, Site{
-				Address: site.Address, Kind: site.Kind, Text: site.Text, Type: known(site.Type), Member: known(site.Member),
+				Address: site.Address, Kind: site.Kind, Text: site.Text, Type: optional.Of(site.Type), Member: optional.Of(site.Member),
 				What: site.What, Bytes: site.Bytes, LoopDepth: site.LoopDepth, Via: site.Via,
 				Source: PositionAt(s.program, site.Address),
 			})
@@ -77,7 +78,7 @@ type scratch struct {
 func (s *survey) identify(mem *scratch, f *Function) bool {
 	symbols := s.table.StartingAt(f.Address)
 	origin := s.originOf(f)
-	f.Package, f.Module = known(origin.unit), known(origin.module)
+	f.Package, f.Module = optional.Of(origin.unit), optional.Of(origin.module)
 	if len(symbols) == 0 {
 		f.Display, f.Unnamed = "unnamed function at "+f.Address.String(), true
 		return s.program.IsUserCode("", nil) && s.allows("", f.Display, origin.module)
@@ -98,15 +99,15 @@ func (s *survey) identify(mem *scratch, f *Function) bool {
 			continue
 		}
 		named = true
-		f.Display, f.Name, f.Module = string(text), known(symbol.Name), known(strings.Clone(module))
+		f.Display, f.Name, f.Module = string(text), optional.Of(symbol.Name), optional.Of(strings.Clone(module))
 		if tree != nil && s.By == ByFunction {
 			mem.text, _ = demangle.Options{Simplified: true}.Append(mem.text[:0], tree) // Display serves if this is empty.
 			f.Brief = string(mem.text)
 		}
 		if owner.Type != nil {
-			f.Type = known(owner.Type.String())
+			f.Type = optional.Of(owner.Type.String())
 		} else if tree == nil {
-			f.Type = known(names.ObjCClass(f.Display))
+			f.Type = optional.Of(names.ObjCClass(f.Display))
 		}
 	}
 	return named
@@ -128,11 +129,4 @@ func PositionAt(p *program.Program, addr memory.Address) *Position {
 		}
 	}
 	return nil
-}
-
-func known(text string) *string {
-	if text == "" {
-		return nil
-	}
-	return new(text)
 }

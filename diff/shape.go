@@ -4,10 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/bonnet/bonnet/dump"
-	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/internal/parallel"
 	"github.com/bonnet/bonnet/program"
 )
 
@@ -27,9 +25,8 @@ type shape struct {
 func readShape(programs []*program.Program, search program.Search) (*shape, error) {
 	s := &shape{}
 	dumps := make([]*dump.Report, len(programs))
-	var workers errgroup.Group
-	workers.Go(func() error {
-		return memory.Guard(func() (err error) {
+	err := parallel.Together(
+		func() (err error) {
 			for i, p := range programs {
 				if dumps[i], err = dump.Declarations(p, dump.Options{}); err != nil {
 					return err
@@ -37,17 +34,15 @@ func readShape(programs []*program.Program, search program.Search) (*shape, erro
 			}
 			s.declarations = listDeclarations(programs, dumps)
 			return nil
-		})
-	})
-	workers.Go(func() error {
-		return memory.Guard(func() (err error) {
+		},
+		func() (err error) {
 			if s.exports, err = readExports(programs); err != nil {
 				return err
 			}
 			return s.readSwiftLayouts(programs, search)
-		})
-	})
-	if err := workers.Wait(); err != nil {
+		},
+	)
+	if err != nil {
 		return nil, err
 	}
 	for i, p := range programs {

@@ -2,14 +2,11 @@ package diff
 
 import (
 	"cmp"
-	"runtime"
+	"iter"
 	"slices"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/bonnet/bonnet/image"
-	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/internal/parallel"
 	"github.com/bonnet/bonnet/program"
 	"github.com/bonnet/bonnet/sites"
 )
@@ -124,22 +121,13 @@ func (fn function) symbols() []program.Symbol { return fn.in.table.StartingAt(fn
 func (r *codeReader) measureAll(functions []image.Function, inSum bool) ([]measured, error) {
 	const batch = 64
 	all := make([]measured, len(functions))
-	var next atomic.Int64
-	var workers errgroup.Group
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() error {
-			return memory.Guard(func() error {
-				w := measurer{codeReader: r, inSum: inSum}
-				for end := int(next.Add(batch)); end-batch < len(all); end = int(next.Add(batch)) {
-					for i := end - batch; i < min(end, len(all)); i++ {
-						w.measure(&all[i], functions[i])
-					}
-				}
-				return nil
-			})
-		})
-	}
-	return all, workers.Wait()
+	return all, parallel.ShareInBatches(len(all), batch, func(mine iter.Seq[int]) error {
+		w := measurer{codeReader: r, inSum: inSum}
+		for i := range mine {
+			w.measure(&all[i], functions[i])
+		}
+		return nil
+	})
 }
 
 // A measurer holds the memory that one goroutine reuses.

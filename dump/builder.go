@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/internal/optional"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/metadata"
 	"github.com/bonnet/bonnet/swift/source"
@@ -149,7 +150,7 @@ func (b *builder) declare(c *metadata.Context) *declaration {
 	d := &declaration{
 		Declaration: Declaration{
 			Name: b.name(c.Tree), Kind: c.Kind.String(), Module: m.scope.Module,
-			Address: optional(c.Address), Private: c.IsPrivate(),
+			Address: optional.Of(c.Address), Private: c.IsPrivate(),
 		},
 		context: c, tree: c.Tree, scope: m.scopeIn(c.Tree, c), sortKey: b.spend(metadata.Path(c.Tree)),
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/bonnet/bonnet/internal/optional"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/metadata"
 	"github.com/bonnet/bonnet/swift/source"
@@ -62,7 +63,7 @@ func (b *builder) finishConformances(d *declaration) []*Conformance {
 			break
 		}
 		out := &Conformance{
-			Type: b.name(c.Type.Type), Protocol: b.name(c.Protocol.Type), Module: optional(c.Module),
+			Type: b.name(c.Type.Type), Protocol: b.name(c.Protocol.Type), Module: optional.Of(c.Module),
 			Address: c.Address, Retroactive: c.IsRetroactive,
 			Conditions: make([]string, len(c.Conditions)), AssociatedTypes: b.typeWitnesses(d, c),
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/bonnet/bonnet/internal/optional"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/metadata"
 	"github.com/bonnet/bonnet/swift/source"
@@ -62,7 +63,7 @@ func (b *builder) field(f metadata.Field, typ *demangle.Node) *Field {
 	out := &Field{Name: f.Name, Mutable: f.IsVar, Indirect: f.IsIndirect}
 	if typ != nil {
 		if out.Unknown = source.Unknown(typ); out.Unknown == "" {
-			out.Type = optional(b.name(typ))
+			out.Type = optional.Of(b.name(typ))
 		}
 	}
 	return out

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bonnet/bonnet/internal/optional"
 	"github.com/bonnet/bonnet/program"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/metadata"
@@ -24,7 +25,7 @@ func (b *builder) addLegacyTypes() {
 		if d == nil || b.exhausted() {
 			continue
 		}
-		d.Address, d.superclass, d.stored = optional(t.Descriptor), t.Superclass, t.Fields
+		d.Address, d.superclass, d.stored = optional.Of(t.Descriptor), t.Superclass, t.Fields
 		if t.HasFields || d.Kind == Protocol {
 			d.Note = ""
 		}

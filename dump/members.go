@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/bonnet/bonnet/internal/optional"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/swift/demangle"
 )
@@ -106,8 +107,8 @@ func (b *builder) finishMembers(d *declaration) []*Member {
 		block, note := m.accessorBlock(d.Kind == Protocol)
 		members = append(members, &Member{
 			Name: m.name, Kind: m.kind, Source: reserved(m.name, m.attributes()+m.modifiers()+m.text+block),
-			Address: optional(m.address), Static: m.static, Override: m.override, Exported: m.exported, Note: note,
-			Selector: m.selector, Code: optional(m.code),
+			Address: optional.Of(m.address), Static: m.static, Override: m.override, Exported: m.exported, Note: note,
+			Selector: m.selector, Code: optional.Of(m.code),
 		})
 	}
 	return members

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/internal/optional"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/objc"
 	"github.com/bonnet/bonnet/objc/ctype"
@@ -100,7 +101,7 @@ func (o *objcBuilder) contextOf(c *objc.Class) *metadata.Context {
 
 func (e *objcEntry) nameInSwift(tree *demangle.Node) {
 	if tree != nil {
-		e.tree, e.module, e.SwiftName = tree, metadata.ModuleOf(tree), optional(tree.String())
+		e.tree, e.module, e.SwiftName = tree, metadata.ModuleOf(tree), optional.Of(tree.String())
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bonnet/bonnet/internal/optional"
 	"github.com/bonnet/bonnet/objc"
 	"github.com/bonnet/bonnet/objc/ctype"
 )
@@ -53,7 +54,7 @@ func (s *objcSpeller) ivars(list []objc.Ivar, taken map[string]bool) []*Ivar {
 		if t.Kind == ctype.Unknown {
 			t = &ctype.Type{Kind: ctype.Array, Length: uint64(v.Size), Elem: &ctype.Type{Kind: ctype.Scalar, Name: "unsigned char"}}
 		} else {
-			out.Type = optional(s.spend(s.scope.Declare(t, "")))
+			out.Type = optional.Of(s.spend(s.scope.Declare(t, "")))
 		}
 		out.Source = s.spend(s.scope.Declare(t, out.declared) + ";")
 		ivars = append(ivars, out)
@@ -97,7 +98,7 @@ func (s *objcSpeller) method(m objc.Method, static bool, required string) *ObjCM
 		}
 	}
 	return &ObjCMethod{
-		Selector: m.Selector, Encoding: m.Types, Static: static, Optional: m.Optional, Address: optional(m.Impl),
+		Selector: m.Selector, Encoding: m.Types, Static: static, Optional: m.Optional, Address: optional.Of(m.Impl),
 		Source: s.spend(objc.Sign(static) + " " + s.scope.Method(m.Selector, signature) + ";"),
 	}
 }

@@ -187,10 +187,3 @@ type Conformance struct {
 	Retroactive     bool             `json:"retroactive"`
 }
 
-func optional[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return &value
-}

@@ -3,6 +3,7 @@ package dump
 import (
 	"fmt"
 
+	"github.com/bonnet/bonnet/internal/optional"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/metadata"
@@ -51,7 +52,7 @@ func (b *builder) finishSlots(d *declaration) {
 		slot := newSlot(method)
 		slot.Index = new(i)
 		if d.Kind != Protocol {
-			slot.Address = optional(method.Impl)
+			slot.Address = optional.Of(method.Impl)
 		}
 		if m := b.memberIn(d, i); m != nil {
 			slot.Member, m.inVTable = &m.name, d.Kind != Protocol
@@ -89,7 +90,7 @@ func (b *builder) override(d *declaration, override metadata.Override, candidate
 	} else {
 		slot.Kind = string(metadata.UnknownSlot)
 	}
-	slot.Address = optional(override.Impl)
+	slot.Address = optional.Of(override.Impl)
 	if slot.Base = d.scope.Type(override.Class.Type); name != "" {
 		slot.Base += "." + name
 	} else if slot.Index != nil {

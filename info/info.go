@@ -10,6 +10,7 @@ import (
 
 	"github.com/bonnet/bonnet/ghc"
 	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/internal/optional"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
 	"github.com/bonnet/bonnet/swift/metadata"
@@ -147,8 +148,8 @@ func (r *Report) ListOtherImages(p *program.Program) {
 func describeHeaders(img *image.Image) *Report {
 	r := &Report{
 		Path: img.Path, Format: img.Format, Kind: img.Kind, Arch: img.Slice, Architectures: img.Slices, Bytes: len(img.Data),
-		Platform: known(img.Platform), MinOS: known(img.MinOS), SDK: known(img.SDK),
-		BuildID: known(img.ID()), InstallName: known(img.InstallName), Entry: known(img.Entry),
+		Platform: optional.Of(img.Platform), MinOS: optional.Of(img.MinOS), SDK: optional.Of(img.SDK),
+		BuildID: optional.Of(img.ID()), InstallName: optional.Of(img.InstallName), Entry: optional.Of(img.Entry),
 		Stripped: img.Stripped(), HasDWARF: img.HasDWARF(),
 		Packages: []ghc.Package{}, Libraries: []Library{}, OtherImages: []string{}, RunPaths: append([]string{}, img.RunPaths...),
 	}
@@ -162,13 +163,6 @@ func describeHeaders(img *image.Image) *Report {
 		r.Libraries = append(r.Libraries, Library(dependency))
 	}
 	return r
-}
-
-func known[T comparable](value T) *T {
-	if value == *new(T) {
-		return nil
-	}
-	return &value
 }
 
 func haskellModules(catalog *ghc.Catalog) (modules []HaskellModule) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bonnet/bonnet/ghc"
 	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/internal/optional"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/names"
 	"github.com/bonnet/bonnet/objc"
@@ -74,7 +75,7 @@ func (e *evidence) languages() []Language {
 		languages = append(languages, e.swift())
 	}
 	if e.haskell != nil {
-		languages = append(languages, Language{names.Haskell.String(), known(e.haskell.Version), e.haskell.VersionBasis})
+		languages = append(languages, Language{names.Haskell.String(), optional.Of(e.haskell.Version), e.haskell.VersionBasis})
 	} else if e.mangled[names.Haskell] {
 		languages = append(languages, Language{Name: names.Haskell.String()})
 	}

@@ -5,9 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/bonnet/bonnet/memory"
+	"github.com/bonnet/bonnet/internal/parallel"
 	"github.com/bonnet/bonnet/swift/demangle"
 	"github.com/bonnet/bonnet/swift/layout"
 	"github.com/bonnet/bonnet/swift/metadata"
@@ -19,24 +17,21 @@ import (
 func (b *builder) describeAll(types []*demangle.Node) ([]*Layout, error) {
 	layouts, tables := make([]*Layout, 0, len(types)), make([][]*WitnessTable, 0, len(types))
 	second := b.fork()
-	var workers errgroup.Group
-	workers.Go(func() error {
-		return memory.Guard(func() error {
+	err := parallel.Together(
+		func() error {
 			for i := 0; i < len(types) && b.spend(0); i++ {
 				layouts = append(layouts, b.describe(types[i]))
 			}
 			return nil
-		})
-	})
-	workers.Go(func() error {
-		return memory.Guard(func() error {
+		},
+		func() error {
 			for i := 0; i < len(types) && !second.Brief && second.spend(0); i++ {
 				tables = append(tables, second.witnessTables(types[i]))
 			}
 			return nil
-		})
-	})
-	if err := workers.Wait(); err != nil {
+		},
+	)
+	if err != nil {
 		return nil, err
 	}
 	if !b.spend(second.spent) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/internal/optional"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
 )
@@ -79,11 +80,11 @@ func locate(p *program.Program, table *program.Table, query, addr memory.Address
 	l := Location{Place: Place{Query: query}, Address: addr, Aliases: []string{}, Frames: []Frame{}}
 	c := new(candidate)
 	if position, ok := p.Source().Position(addr); ok {
-		l.File, l.Line, l.Column = &position.File, known(position.Line), known(position.Column)
+		l.File, l.Line, l.Column = &position.File, optional.Of(position.Line), optional.Of(position.Column)
 	}
 	for _, f := range p.Source().Frames(addr) {
 		c.set(p.Own(image.Symbol{Name: f.Function}))
-		l.Frames = append(l.Frames, Frame{known(f.Function), known(string(c.display)), known(f.File), known(f.Line), known(f.Column)})
+		l.Frames = append(l.Frames, Frame{optional.Of(f.Function), optional.Of(string(c.display)), optional.Of(f.File), optional.Of(f.Line), optional.Of(f.Column)})
 	}
 	if section := p.Image.SectionAt(addr); section != nil {
 		l.Section = &section.Name
@@ -105,13 +106,6 @@ func locate(p *program.Program, table *program.Table, query, addr memory.Address
 		l.Aliases = append(l.Aliases, string(c.display))
 	}
 	return l
-}
-
-func known[T comparable](value T) *T {
-	if value == *new(T) {
-		return nil
-	}
-	return &value
 }
 
 func (l *Location) whyUnnamed(img *image.Image, preceding []program.Symbol) string {

@@ -2,13 +2,12 @@ package size
 
 import (
 	"cmp"
-	"errors"
 	"path/filepath"
 	"slices"
 	"sort"
-	"sync"
 
 	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/internal/parallel"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
 	"github.com/bonnet/bonnet/size/internal/claim"
@@ -65,7 +64,7 @@ type counter func(at *place, l *label, b Bytes)
 func divide(p *program.Program, opts Options, saved *savings, count counter) error {
 	var regions []*region
 	var pieces []piece
-	err := concurrently(
+	err := parallel.Together(
 		func() (err error) { pieces, err = findPieces(p, opts); return err },
 		func() error {
 			regions = regionsOf(p)
@@ -87,17 +86,6 @@ func divide(p *program.Program, opts Options, saved *savings, count counter) err
 		}
 		return nil
 	})
-}
-
-// concurrently runs jobs that read a mapped file, and waits for them all.
-func concurrently(jobs ...func() error) error {
-	errs := make([]error, len(jobs))
-	var running sync.WaitGroup
-	for i, job := range jobs {
-		running.Go(func() { errs[i] = memory.Guard(job) })
-	}
-	running.Wait()
-	return errors.Join(errs...)
 }
 
 // regionsOf divides p's file, and the memory that its segments ask for, into regions.

@@ -3,6 +3,7 @@ package size
 import (
 	"sort"
 
+	"github.com/bonnet/bonnet/internal/parallel"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
 	"github.com/bonnet/bonnet/size/internal/claim"
@@ -20,7 +21,7 @@ type piece struct {
 func findPieces(p *program.Program, opts Options) ([]piece, error) {
 	var symbols []symbol
 	var recorded, inferred []piece
-	err := concurrently(
+	err := parallel.Together(
 		func() (err error) { symbols, err = labelSymbols(p, opts); return err },
 		func() (err error) { recorded, err = claimedPieces(p, records.Claims(p), opts); return err },
 		func() error {

@@ -2,10 +2,11 @@ package size
 
 import (
 	"bytes"
-	"runtime"
+	"iter"
 
 	"github.com/bonnet/bonnet/ghc/stg"
 	"github.com/bonnet/bonnet/image"
+	"github.com/bonnet/bonnet/internal/parallel"
 	"github.com/bonnet/bonnet/memory"
 	"github.com/bonnet/bonnet/program"
 	"github.com/bonnet/bonnet/size/internal/claim"
@@ -36,21 +37,15 @@ func labelSymbols(p *program.Program, opts Options) ([]symbol, error) {
 			symbols = append(symbols, symbol{Symbol: s})
 		}
 	}
-	// Workers take turns by batches, as the names of code are longer than those of data.
 	const batch = 1024
-	jobs := make([]func() error, min(runtime.GOMAXPROCS(0), len(symbols)/batch+1))
-	for worker := range jobs {
-		jobs[worker] = func() error {
-			labeller := newLabeller(opts)
-			for start := worker * batch; start < len(symbols); start += len(jobs) * batch {
-				for i := start; i < min(start+batch, len(symbols)); i++ {
-					labeller.labelSymbol(&symbols[i])
-				}
-			}
-			return nil
+	err = parallel.ShareInBatches(len(symbols), batch, func(mine iter.Seq[int]) error {
+		labeller := newLabeller(opts)
+		for i := range mine {
+			labeller.labelSymbol(&symbols[i])
 		}
-	}
-	if err := concurrently(jobs...); err != nil {
+		return nil
+	})
+	if err != nil {
 		return nil, err
 	}
 	return symbols, memory.Guard(func() error {

@@ -35,3 +35,27 @@ func ShareAmong(workers, jobs int, worker func(mine iter.Seq[int]) error) error 
 	}
 	return group.Wait()
 }
+
+// ShareInBatches is [Share] for jobs so small that they are best handed out a batch at a time.
+func ShareInBatches(jobs, batch int, worker func(mine iter.Seq[int]) error) error {
+	return Share((jobs+batch-1)/batch, func(batches iter.Seq[int]) error {
+		return worker(func(yield func(int) bool) {
+			for b := range batches {
+				for job := b * batch; job < min((b+1)*batch, jobs); job++ {
+					if !yield(job) {
+						return
+					}
+				}
+			}
+		})
+	})
+}
+
+// Together runs a few different jobs side by side, and returns the first error or fault.
+func Together(jobs ...func() error) error {
+	var group errgroup.Group
+	for _, job := range jobs {
+		group.Go(func() error { return memory.Guard(job) })
+	}
+	return group.Wait()
+}

@@ -23,3 +23,18 @@ func TestEachJobIsDoneOnceThoughOneFails(t *testing.T) {
 		t.Errorf("jobs ran from %d to %d times, with the error %v", slices.Min(runs), slices.Max(runs), err)
 	}
 }
+
+func TestBatchesCoverEachJobOnce(t *testing.T) {
+	for _, jobs := range []int{0, 1, 64, 65, 1000} {
+		runs := make([]int, jobs)
+		err := parallel.ShareInBatches(jobs, 64, func(mine iter.Seq[int]) error {
+			for job := range mine {
+				runs[job]++
+			}
+			return nil
+		})
+		if err != nil || !slices.Equal(runs, slices.Repeat([]int{1}, jobs)) {
+			t.Errorf("of %d jobs, each ran %v times, with the error %v", jobs, runs, err)
+		}
+	}
+}
