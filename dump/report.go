@@ -186,4 +186,3 @@ type Conformance struct {
 	AssociatedTypes []AssociatedType `json:"associated_types"`
 	Retroactive     bool             `json:"retroactive"`
 }
-
