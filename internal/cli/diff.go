@@ -137,14 +137,11 @@ func (c *diffCommand) compareProfiles(paths []string) (*diff.Report, error) {
 func (c *diffCommand) compareBundles(paths []string) (*diff.Report, error) {
 	var bundles [2]diff.Bundle
 	for i, path := range paths {
-		s, err := c.in.selectImages(path)
+		s, err := c.in.selectSparing(path, &c.out)
 		if err != nil {
 			return nil, err
 		}
 		defer s.Close()
-		if err := c.out.spareImages(s); err != nil {
-			return nil, err
-		}
 		bundles[i] = diff.Bundle{Container: s.Container, Open: s.open}
 	}
 	return diff.Bundles(bundles[0], bundles[1], c.options)

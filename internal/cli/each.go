@@ -77,14 +77,11 @@ func reportEach(in *input, out *output, path string, analyse analysis) error {
 	if compiler.IsSource(path) {
 		return reportSource(in, out, path, analyse)
 	}
-	s, err := in.selectImages(path)
+	s, err := in.selectSparing(path, out)
 	if err != nil {
 		return err
 	}
 	defer s.Close()
-	if err := out.spareImages(s); err != nil {
-		return err
-	}
 	if s.several {
 		return s.reportSeveral(out, analyse)
 	}

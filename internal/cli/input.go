@@ -93,6 +93,18 @@ func (in *input) selectImages(path string) (*selection, error) {
 	return s, nil
 }
 
+// selectSparing is selectImages that also refuses an output which would replace one of them.
+func (in *input) selectSparing(path string, out *output) (*selection, error) {
+	s, err := in.selectImages(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := out.spareImages(s); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
 // openOne opens the only image of a FILE, for a command that cannot take several.
 // The caller closes the program, and then the selection.
 func (in *input) openOne(path string) (*program.Program, *selection, error) {

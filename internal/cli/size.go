@@ -99,14 +99,11 @@ func (c *sizeCommand) measure(path string) (report *size.Report, err error) {
 		err = reportSource(&c.in, &c.out, path, one)
 		return report, err
 	}
-	s, err := c.in.selectImages(path)
+	s, err := c.in.selectSparing(path, &c.out)
 	if err != nil {
 		return nil, err
 	}
 	defer s.Close()
-	if err := c.out.spareImages(s); err != nil {
-		return nil, err
-	}
 	switch {
 	case c.in.all:
 		return size.MeasureContainer(s.Container, s.open, c.options)
